@@ -1,0 +1,87 @@
+//! An axis: its label, its range and its ticks.
+
+use crate::document::significant;
+use crate::stats::Span;
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Axis {
+    pub label: String,
+    pub log: bool,
+    pub zero: bool,
+    /// Names for the positions 0, 1, 2 and so on. On the y axis they run downward.
+    pub categories: Vec<String>,
+    /// Named places to show instead of ticks.
+    pub marks: Vec<(f64, String)>,
+}
+
+impl<T: AsRef<str>> From<T> for Axis {
+    fn from(label: T) -> Self {
+        Self { label: label.as_ref().into(), ..Self::default() }
+    }
+}
+
+impl Axis {
+    pub fn log(label: &str) -> Self {
+        Self { log: true, ..label.into() }
+    }
+
+    pub fn categories(names: &[String]) -> Self {
+        Self { categories: names.to_vec(), ..Self::default() }
+    }
+
+    pub fn from_zero(self) -> Self {
+        Self { zero: true, ..self }
+    }
+
+    pub(super) fn describe(&self, value: f64) -> String {
+        self.categories.get(value.round() as usize).cloned().unwrap_or_else(|| significant(value, 5))
+    }
+
+    /// The range to show, in drawing units: logarithms on a log axis.
+    pub(super) fn range(&self, values: Vec<f64>) -> Span {
+        if !self.categories.is_empty() {
+            return Span::new(-0.5, self.categories.len() as f64 - 0.5);
+        }
+        let drawn = values.into_iter().map(|v| if self.log { v.log10() } else { v });
+        // Larger values would overflow the arithmetic of ticks.
+        let span = Span::of(drawn.filter(|v| v.abs() < 1e100).chain(self.zero.then_some(0.0)));
+        if span.low.is_nan() {
+            return Span::new(0.0, 1.0);
+        }
+        let size = span.low.abs().max(span.high.abs());
+        let margin = if span.width() > (1e-9 * size).max(1e-100) { 0.04 * span.width() } else { (0.1 * size).max(0.5) };
+        Span::new(if self.zero && span.low == 0.0 { 0.0 } else { span.low - margin }, span.high + margin)
+    }
+
+    /// Positions in drawing units, with their labels.
+    pub(super) fn ticks(&self, range: Span, most: usize) -> Vec<(f64, String)> {
+        if !self.categories.is_empty() {
+            return self.categories.iter().enumerate().map(|(i, name)| (i as f64, name.clone())).collect();
+        }
+        if !self.marks.is_empty() {
+            return self.marks.clone();
+        }
+        let round = |low: f64, high: f64| RangedCoordf64::from(low..high).key_points(most.max(3));
+        if !self.log {
+            let tidy = |v: f64| if v.abs() < 1e-9 * range.width() { 0.0 } else { v };
+            return round(range.low, range.high).into_iter().map(|v| (v, label(tidy(v)))).collect();
+        }
+        let decades = range.low.floor() as i32..=range.high.ceil() as i32;
+        let values: Vec<f64> = match range.width() {
+            ..0.8 => round(10f64.powf(range.low), 10f64.powf(range.high)),
+            ..2.5 => decades.flat_map(|d| [1.0, 2.0, 5.0].map(|m| m * 10f64.powi(d))).collect(),
+            width => decades.step_by(width as usize / most.max(3) + 1).map(|d| 10f64.powi(d)).collect(),
+        };
+        values.into_iter().map(|v| (v.log10(), label(v))).filter(|tick| range.contains(tick.0)).collect()
+    }
+}
+
+fn label(value: f64) -> String {
+    match significant(value, 9).split_once('e') {
+        Some((digits, exponent)) => format!("{}e{exponent}", digits.trim_end_matches('0').trim_end_matches('.')),
+        None => significant(value, 9),
+    }
+}

@@ -1,0 +1,167 @@
+//! Text to rows of cells: finds the separator, then splits.
+
+use super::cell::Cell;
+use super::layout::{Row, SAMPLE_ROWS, most_common};
+use crate::{Result, ensure, error};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::borrow::Cow;
+
+/// Stands for runs of spaces and tabs.
+const SPACES: u8 = b' ';
+/// For a single column, whose commas are decimal.
+const NO_SEPARATOR: u8 = 0x1f;
+
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The detector is slow, and learns nothing from ASCII.
+    for piece in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).take(100) {
+        detector.feed(piece, false);
+    }
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+pub struct Delimited<'a> {
+    text: &'a str,
+    pub separator: u8,
+    /// How many cells a row of space-separated text usually has.
+    width: Option<usize>,
+}
+
+impl<'a> Delimited<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        let start = &text[..text.floor_char_boundary(4096)];
+        let control = start.chars().filter(|&c| (c.is_control() && !c.is_whitespace()) || c == '\u{fffd}').count();
+        ensure!(
+            control * 25 <= start.len() && !start.starts_with("%PDF"),
+            "This is not a table: it holds no readable rows of text. Save it as CSV or as a workbook."
+        );
+        let sample = &text[..text.floor_char_boundary(1 << 19)];
+        let trial = |separator| Trial::of(Delimited { text: sample, separator, width: None });
+        let (comma, spaces) = (trial(b',')?, trial(SPACES)?);
+        let marked = [trial(b'|')?, trial(b';')?, trial(b'\t')?].into_iter().filter(|trial| trial.width > 1);
+        let best = match marked.max_by_key(|trial| trial.numbers).filter(|trial| trial.numbers >= comma.numbers) {
+            Some(marked) => marked,
+            None if comma.is_one_decimal_column() => trial(NO_SEPARATOR)?,
+            None if spaces.numbers >= comma.numbers.max(1) && spaces.width > 1 => spaces,
+            None => comma,
+        };
+        Ok(Self { text, separator: best.separator, width: Some(best.width) })
+    }
+
+    pub fn is_spaced(&self) -> bool {
+        self.separator == SPACES
+    }
+
+    /// Calls `visit` with each row's line number and cells, until it returns false.
+    pub fn rows(&self, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
+        if self.is_spaced() { self.spaced_rows(visit) } else { self.csv_rows(visit) }
+    }
+
+    fn csv_rows(&self, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
+        let mut builder = csv::ReaderBuilder::new();
+        let mut reader =
+            builder.delimiter(self.separator).has_headers(false).flexible(true).from_reader(self.text.as_bytes());
+        let mut record = csv::StringRecord::new();
+        let (mut line, mut counted, bytes) = (1, 0, self.text.as_bytes());
+        while reader
+            .read_record(&mut record)
+            .map_err(|cause| error!("The text could not be read as a table: {cause}"))?
+        {
+            // The reader's own count passes over empty lines and lone carriage returns.
+            let from = record.position().map_or(counted, |position| position.byte() as usize);
+            let start = from + bytes[from..].iter().take_while(|&&byte| byte == b'\n' || byte == b'\r').count();
+            line += (counted..start)
+                .filter(|&i| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n')))
+                .count();
+            counted = start;
+            let swallowed = |cell: &str| {
+                cell.contains('\n')
+                    && cell.lines().skip(1).any(|line| {
+                        line.matches(char::from(self.separator)).count() + 1 >= self.width.unwrap_or(usize::MAX).max(2)
+                            && line.contains(|c: char| c.is_ascii_digit())
+                    })
+            };
+            ensure!(
+                !(record.as_slice().contains('\n') && record.iter().any(swallowed)),
+                "Row {line}: a quotation mark is opened and not closed, so the rows below it run together. Close or remove it."
+            );
+            let cells: Vec<Cell> = record.iter().map(|cell| Cell::Text(cell.into())).collect();
+            if !visit(line, &cells)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn spaced_rows(&self, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
+        let mut cells = Vec::new();
+        for (index, line) in self.text.lines().flat_map(|line| line.split('\r')).enumerate() {
+            cells.clear();
+            cells.extend(line.split_ascii_whitespace().map(|cell| Cell::Text(cell.into())));
+            if line.contains(['"', '(', '[']) || self.width.is_some_and(|width| cells.len() > width) {
+                cells = phrases(line, self.width);
+            }
+            if !visit(index + 1, &cells)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Splits a line whose cells hold spaces of their own: at wide gaps, or else keeping quotes and brackets together.
+fn phrases(line: &str, width: Option<usize>) -> Vec<Cell<'_>> {
+    let wide: Vec<&str> =
+        line.split("  ").flat_map(|part| part.split('\t')).map(str::trim).filter(|p| !p.is_empty()).collect();
+    if Some(wide.len()) == width {
+        return wide.into_iter().map(|cell| Cell::Text(cell.trim_matches('"').into())).collect();
+    }
+    let mut cells: Vec<String> = Vec::new();
+    let units_alone = line.trim_start().starts_with(['(', '[']);
+    for word in line.split_ascii_whitespace() {
+        let open = |cell: &str| {
+            cell.matches('"').count() % 2 == 1 || cell.matches(['(', '[']).count() > cell.matches([')', ']']).count()
+        };
+        match cells.last_mut() {
+            Some(last) if last.len() < 200 && (open(last) || (word.starts_with(['(', '[']) && !units_alone)) => {
+                *last += &format!(" {word}")
+            }
+            _ => cells.push(word.into()),
+        }
+    }
+    cells.into_iter().map(|cell| Cell::Text(cell.replace('"', "").into())).collect()
+}
+
+/// The start of the text, split by one candidate.
+struct Trial {
+    separator: u8,
+    rows: Vec<Row>,
+    numbers: usize,
+    width: usize,
+}
+
+impl Trial {
+    fn of(text: Delimited) -> Result<Self> {
+        let mut rows = Vec::new();
+        text.rows(&mut |line, cells| {
+            rows.extend(Row::of(line, cells));
+            Ok(rows.len() < SAMPLE_ROWS)
+        })?;
+        let numbers = rows.iter().map(Row::numbers).sum();
+        let width = most_common(rows.iter().filter(|row| row.numbers() > 0).map(|row| row.cells.len()));
+        Ok(Self { separator: text.separator, rows, numbers, width })
+    }
+
+    /// "0,5 / 0,25 / -1,75": split at the comma, it would be whole numbers that no x column runs like.
+    fn is_one_decimal_column(&self) -> bool {
+        let (data, titles): (Vec<&Row>, Vec<&Row>) = self.rows.iter().partition(|row| row.cells[0].is_number());
+        let whole = |row: &&Row| {
+            row.cells.len() <= 2 && row.cells.get(1).is_none_or(|c| c.text().bytes().all(|b| b.is_ascii_digit()))
+        };
+        let firsts: Option<Vec<i64>> = data.iter().map(|row| row.cells[0].text().parse().ok()).collect();
+        let runs = |firsts: Vec<i64>| firsts.is_sorted_by(|a, b| a < b) || firsts.is_sorted_by(|a, b| a > b);
+        data.iter().all(whole)
+            && titles.last().is_none_or(|row| row.cells.len() == 1)
+            && firsts.is_some_and(|firsts| !runs(firsts))
+    }
+}

@@ -1,0 +1,183 @@
+//! A table in any of the layouts that profiles come in, to one trace each.
+
+use super::{Kind, Role, Sheet, Source, Table, ask_length_unit, words};
+use crate::document::{Notice, ResultTable, significant};
+use crate::job::Context;
+use crate::stats::Span;
+use crate::{Result, ensure};
+use std::collections::HashMap;
+
+/// A profile as the file gives it: in mm, in file order.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub name: String,
+    /// The specimen that it was taken from, where several share one.
+    pub specimen: Option<String>,
+    pub measured_jrc: Option<f64>,
+    /// Restores the slopes that interpolation took from a section of a scan.
+    pub slope_gain: Option<f64>,
+    pub points: Vec<[f64; 2]>,
+}
+
+/// Traces as a long table that reads back as the same traces.
+pub fn table(traces: &[Trace]) -> ResultTable {
+    let points = || traces.iter().flat_map(|trace| trace.points.iter().map(move |point| (trace, point)));
+    ResultTable::new("Profiles", "Profile", points().map(|(trace, _)| &trace.name))
+        .text("Specimen", points().map(|(trace, _)| trace.specimen.as_deref().unwrap_or_default()))
+        .number("x (mm)", points().map(|(_, point)| point[0]))
+        .number("y (mm)", points().map(|(_, point)| point[1]))
+        .number(Role::SlopeGain.label(), points().map(|(trace, _)| trace.slope_gain.unwrap_or(1.0)))
+}
+
+/// Whether a column runs one way, as positions do and heights do not.
+fn runs_evenly(values: &[f64]) -> bool {
+    let values = crate::stats::finite(values.iter().copied());
+    let travel: f64 = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum();
+    values.len() > 2 && travel > 0.0 && (values[values.len() - 1] - values[0]).abs() > 0.98 * travel
+}
+
+pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
+    let columns = &table.columns;
+    for (column, role) in columns.iter().zip(roles.iter_mut()) {
+        // "x1", "P2 x", "y_3"
+        let axis = words(&column.heading.name).iter().find_map(|word| {
+            match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
+                "x" => Some(Role::X),
+                "y" | "z" => Some(Role::Height),
+                _ => None,
+            }
+        });
+        let counts_rows = column.values.len() > 1 && column.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+        let repeats = column.values.windows(2).filter(|pair| pair[0] == pair[1]).count() * 2 > column.values.len();
+        match *role {
+            Some(Role::Name) if counts_rows => *role = Some(Role::Unused),
+            // A numeric column headed "Profile" holds heights, unless its values repeat as labels do.
+            Some(Role::Name | Role::Specimen) if column.is_numeric() && !repeats && columns.len() <= 2 => *role = None,
+            None if column.numbers() == 0 && column.texts.is_empty() => *role = Some(Role::Unused),
+            None => *role = axis,
+            _ => {}
+        }
+    }
+    let text = (0..columns.len()).find(|&at| roles[at].is_none() && !columns[at].is_numeric());
+    let name = roles.iter().position(|role| *role == Some(Role::Specimen)).or(text);
+    if let Some(at) = name.filter(|_| !roles.contains(&Some(Role::Name))) {
+        roles[at] = Some(Role::Name);
+    }
+    let open: Vec<usize> = (0..columns.len()).filter(|&at| roles[at].is_none() && columns[at].is_numeric()).collect();
+    let has = |role| roles.contains(&Some(role));
+    let is_long = has(Role::X) && has(Role::Name) && has(Role::Height);
+    let needs_x = !has(Role::X) && (open.len() > 1 || has(Role::Height));
+    // Tilted heights also run one way, but they span far less than the x before them.
+    let width = |at: usize| Span::of(columns[at].values.iter().copied()).width();
+    let is_pair = |pair: &[usize]| {
+        runs_evenly(&columns[pair[0]].values)
+            && width(pair[0]) > width(pair[1])
+            && width(pair[0]) > 0.2 * width(open[0])
+    };
+    let paired = needs_x && open.len() >= 4 && open.len().is_multiple_of(2) && open.chunks(2).all(is_pair);
+    for (rank, &at) in open.iter().enumerate() {
+        let is_x = needs_x && (rank == 0 || (paired && rank % 2 == 0));
+        roles[at] = Some(if is_long {
+            Role::Unused
+        } else if is_x {
+            Role::X
+        } else {
+            Role::Height
+        });
+    }
+}
+
+/// The name of the profile in a column of heights: its own, the title over it, or the file's.
+fn column_name(sheet: &Sheet, at: usize, rank: usize, count: usize) -> String {
+    let heading = &sheet.table.columns[at].heading;
+    let generic = heading.text.is_empty() || Role::recognise(&heading.name, &[Role::Height, Role::Name]).is_some();
+    match (generic, heading.group.is_empty(), count) {
+        (false, ..) => heading.name.trim_end_matches(" y").trim_end_matches("_y").into(),
+        (true, false, 2..) => heading.group.clone(),
+        (true, _, 1) => sheet.source.stem().into(),
+        (true, ..) => format!("{} {}", sheet.source.stem(), rank + 1),
+    }
+}
+
+/// The rows of each profile in a long table, or all rows as one. A blank name continues the one above.
+fn group_rows(sheet: &Sheet) -> Vec<(String, Vec<usize>)> {
+    if sheet.find(Role::Name).is_none() {
+        return vec![(String::new(), (0..sheet.rows()).collect())];
+    }
+    let mut groups: Vec<(String, Vec<usize>)> = Vec::new();
+    let (mut known, mut current) = (HashMap::new(), 0);
+    let specimens = sheet.labels(Role::Specimen, |_| String::new());
+    for (row, name) in sheet.labels(Role::Name, |_| String::new()).into_iter().enumerate() {
+        if !name.is_empty() || groups.is_empty() {
+            current = *known.entry((name.clone(), &specimens[row])).or_insert_with(|| {
+                groups.push((name, Vec::new()));
+                groups.len() - 1
+            });
+        }
+        groups[current].1.push(row);
+    }
+    // A name on every row labels points, not profiles.
+    if groups.len() * 2 > sheet.rows() { vec![(String::new(), (0..sheet.rows()).collect())] } else { groups }
+}
+
+pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notice>)> {
+    let sheet = Kind::Profiles.sheet(source, context)?;
+    let mut notices = sheet.table.notices.clone();
+    sheet.require(Role::Height)?;
+    let with_role = |role| (0..sheet.roles.len()).filter(|&at| sheet.roles[at] == role).collect::<Vec<_>>();
+    let (heights, positions) = (with_role(Role::Height), with_role(Role::X));
+    let mut xs = positions.iter().map(|&at| sheet.values(at, &mut notices)).collect::<Result<Vec<_>>>()?;
+    if xs.is_empty() {
+        let spacing = source.spacing_mm("These are heights without positions. What is the pin spacing, in mm?")?;
+        xs.push(sheet.table.lines.iter().map(|&line| (line - sheet.table.lines[0]) as f64 * spacing).collect());
+    }
+    let (labels, gains) = (sheet.optional(Role::Jrc, &mut notices)?, sheet.optional(Role::SlopeGain, &mut notices)?);
+    let first = |values: &Option<Vec<f64>>, rows: &[usize]| {
+        values.as_ref().and_then(|values| rows.iter().map(|&row| values[row]).find(|value| value.is_finite()))
+    };
+    let specimens = sheet.find(Role::Specimen).map(|at| &sheet.table.columns[at]);
+    let groups = group_rows(&sheet);
+    let mut traces = Vec::new();
+    for (rank, &at) in heights.iter().enumerate() {
+        let y = sheet.values(at, &mut notices)?;
+        // Pairs are matched in order, whichever of the two comes first. Otherwise x is the nearest one to the left.
+        let x = &xs
+            [if xs.len() == heights.len() { rank } else { positions.partition_point(|&x| x < at).saturating_sub(1) }];
+        for (group, rows) in &groups {
+            let name = match (group.is_empty(), heights.len()) {
+                (true, count) => column_name(&sheet, at, rank, count),
+                (false, 1) => group.clone(),
+                (false, _) => format!("{group} {}", sheet.name(at)),
+            };
+            traces.push(Trace {
+                name,
+                specimen: specimens.map(|column| column.label(rows[0])).filter(|label| !label.is_empty()),
+                measured_jrc: first(&labels, rows),
+                slope_gain: first(&gains, rows),
+                points: rows
+                    .iter()
+                    .map(|&row| [x[row], y[row]])
+                    .filter(|point| point.iter().all(|v| v.is_finite()))
+                    .collect(),
+            });
+        }
+        ensure!(
+            traces.len() <= super::limits::PROFILES,
+            "This file has more than the limit of {}.",
+            crate::document::count(super::limits::PROFILES, "profile")
+        );
+    }
+    let stated =
+        positions.first().is_none_or(|&at| Role::X.unit().is_some_and(|mm| sheet.stated_unit(at, mm).is_some()));
+    let length = Span::of(
+        traces.iter().flat_map(|trace| [0, 1].map(|k| Span::of(trace.points.iter().map(|point| point[k])).width())),
+    )
+    .high;
+    if !stated && length > 0.0 && !(12.0..=30_000.0).contains(&length) {
+        return Err(ask_length_unit(&format!(
+            "The file gives no unit, and in mm the profile would be {} mm long.",
+            significant(length, 3)
+        )));
+    }
+    Ok((traces, notices))
+}

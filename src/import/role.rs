@@ -1,0 +1,126 @@
+//! What a column stands for, the names that it goes by, and the unit that the engine wants it in.
+
+use super::heading::words;
+use super::units::Unit;
+use crate::stats::Span;
+use serde::{Deserialize, Serialize};
+
+macro_rules! roles {
+    ($($role:ident $label:literal $unit:literal $plausible:expr, $aliases:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Role { $($role),* }
+
+        impl Role {
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$role => $label),* }
+            }
+
+            /// The unit that values are converted to, and that a column without one is taken to have.
+            pub fn symbol(self) -> &'static str {
+                match self { $(Self::$role => $unit),* }
+            }
+
+            /// Where the middle value of a real column lies. Outside it, the unit is in doubt.
+            pub fn plausible(self) -> Option<Span> {
+                let ends: Option<(f64, f64)> = match self { $(Self::$role => $plausible),* };
+                ends.map(|(low, high)| Span::new(low, high))
+            }
+
+            fn aliases(self) -> &'static str {
+                match self { $(Self::$role => $aliases),* }
+            }
+        }
+    };
+}
+
+roles! {
+    Unused "Not used" "" None, "";
+    Input "Input" "" None, "";
+    Target "Target" "" None, "target response output";
+    Name "Name" "" None, "name id no nr number row index sn profile profileid profilename profileno section sectionname sectionid sectionno test testno testid stage label case";
+    Specimen "Specimen" "" None, "specimen specimenid specimenno specimenname sample sampleid sampleno samplename joint jointid group borehole";
+    Class "Colour by" "" None, "";
+    X "x" "mm" None, "x distance position length dist pos easting east e xcoordinate xcoord xposition";
+    Y "y" "mm" None, "y northing north n ycoordinate ycoord yposition";
+    Height "Height" "mm" None, "z y height h elevation elev level amplitude zcoordinate zcoord ycoordinate";
+    Chainage "Chainage" "m" None, "chainage chainages station stations stationing sta ch tm metre meter";
+    From "From chainage" "m" None, "from start begin fromchainage chainagefrom startchainage chainagestart fromstation stationfrom startstation fromch chfrom";
+    To "To chainage" "m" None, "to end tochainage chainageto endchainage chainageend tostation stationto endstation toch chto";
+    Bi "BI" "kN/mm" Some((1.0, 500.0)), "bi psi brittleness brittlenessindex peakslopeindex";
+    Ucs "UCS" "MPa" Some((0.5, 700.0)), "ucs σc σci sigmac uniaxialcompressivestrength unconfinedcompressivestrength";
+    Alpha "α" "°" Some((1.6, 90.0)), "α alpha alfa";
+    Dpw "DPW" "m" Some((0.005, 15.0)), "dpw distancebetweenplanesweakness spacingweaknessplanes jointspacing fracturespacing";
+    Bts "BTS" "MPa" Some((0.05, 70.0)), "bts σt sigmat braziliantensilestrength tensilestrength";
+    Rop "ROP" "m/h" Some((0.05, 15.0)), "rop pr ratepenetration penetrationrate netpenetrationrate";
+    Dip "Dip" "°" None, "dip";
+    DipDirection "Dip direction" "°" None, "dipdirection dipdir dipazimuth";
+    Bearing "Bearing" "°" None, "bearing azimuth heading trend";
+    Z2 "Z2" "" None, "z2";
+    Rp "Rp" "" None, "rp";
+    Sf "SF" "mm²" None, "sf structurefunction";
+    Iave "i_ave" "°" None, "iave iavg";
+    Sdi "SDi" "°" None, "sdi σi sigmai";
+    Sdh "SDh" "mm" None, "sdh";
+    Rave "Rave" "" None, "rave ravg";
+    Rmax "Rmax" "" None, "rmax";
+    Jrc "JRC" "" None, "jrc jointroughnesscoefficient backcalculatedjrc";
+    Interval "Sampling interval" "mm" None, "interval samplinginterval samplespacing dx δx";
+    SlopeGain "Slope correction" "" None, "slopecorrection";
+    NormalStress "Normal stress" "MPa" Some((0.001, 99.0)), "normalstress σn sigman sn normal effectivenormalstress";
+    ShearStress "Shear stress" "MPa" Some((0.001, 99.0)), "shearstress peakshearstress shearstrength peakshearstrength τ τp tau taup taupeak shear";
+    Jcs "JCS" "MPa" Some((0.5, 700.0)), "jcs jointwallcompressivestrength wallstrength";
+    Friction "Residual friction angle" "°" Some((5.0, 60.0)), "φr phir residualfriction";
+}
+
+/// Words that say nothing about what a column is.
+const FILLERS: [&str; 11] =
+    ["measured", "actual", "observed", "field", "mean", "average", "tunnel", "angle", "of", "value", "tbm"];
+
+impl Role {
+    pub fn unit(self) -> Option<&'static Unit> {
+        Unit::parse(self.symbol())
+    }
+
+    /// "SF (mm²)".
+    pub fn heading(self) -> String {
+        if self.symbol().is_empty() { self.label().into() } else { format!("{} ({})", self.label(), self.symbol()) }
+    }
+
+    /// Whether the column's cells are names, not measurements.
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Name | Self::Specimen | Self::Class)
+    }
+
+    /// The role of a column with this heading, unit and all.
+    pub fn of_heading(heading: &str, roles: &[Self]) -> Option<Self> {
+        Self::recognise(&super::heading::Heading::parse(heading).name, roles)
+    }
+
+    /// The first of `roles` that goes by this name. "Brittleness index, BI" goes by either part.
+    pub fn recognise(name: &str, roles: &[Self]) -> Option<Self> {
+        [name].into_iter().chain(name.split([',', ':'])).find_map(|name| {
+            let key: String = words(name).into_iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
+            roles.iter().copied().find(|role| !key.is_empty() && role.aliases().split(' ').any(|alias| alias == key))
+        })
+    }
+}
+
+/// Which end of a range a column such as "UCS min" gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    Low,
+    High,
+}
+
+impl End {
+    /// The end that a name speaks of, and the name without that word.
+    pub fn split(name: &str) -> (Option<Self>, String) {
+        let of = |word: &String| match word.as_str() {
+            "min" | "minimum" | "low" | "lower" => Some(Self::Low),
+            "max" | "maximum" | "high" | "upper" => Some(Self::High),
+            _ => None,
+        };
+        let (ends, rest): (Vec<_>, Vec<_>) = words(name).into_iter().partition(|word| of(word).is_some());
+        (ends.first().and_then(of), rest.join(" "))
+    }
+}

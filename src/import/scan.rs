@@ -1,0 +1,164 @@
+//! A scan in any accepted form to points in mm.
+
+use super::mesh::{Format, check_points};
+use super::{Kind, Preview, Role, Sheet, Source, Table, ask_length_unit};
+use crate::document::{Notice, count, significant};
+use crate::job::Context;
+use crate::stats::Span;
+use crate::{Result, ensure};
+
+pub use super::mesh::Mesh;
+
+pub struct Scan {
+    pub mesh: Mesh,
+    pub preview: Option<Preview>,
+    pub notices: Vec<Notice>,
+}
+
+/// A cloud has a few columns, of which x, y and z come first unless they are named. A grid has many.
+fn is_grid(table: &Table) -> bool {
+    let named = table
+        .columns
+        .iter()
+        .filter(|column| Role::recognise(&column.heading.name, &[Role::X, Role::Y, Role::Height]).is_some());
+    table.columns.len() > 12 && named.count() < 3
+}
+
+pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
+    for role in [Role::X, Role::Y, Role::Height] {
+        let counts_rows =
+            |values: &[f64]| table.columns.len() > 3 && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+        let open = (0..roles.len()).find(|&at| {
+            roles[at].is_none() && table.columns[at].is_numeric() && !counts_rows(&table.columns[at].values)
+        });
+        if let Some(at) = open.filter(|_| !roles.contains(&Some(role))) {
+            roles[at] = Some(role);
+        }
+    }
+}
+
+/// The columns of a scan that could not be used, so that the user can correct their roles.
+pub(super) fn preview(source: &Source, context: &Context) -> Option<Preview> {
+    if let Ok(surface) = crate::roughness::Surface::load(source, context) {
+        return surface.preview.clone();
+    }
+    let bytes = context
+        .bytes(&source.file.id)
+        .ok()
+        .filter(|bytes| bytes.len() < 20_000_000 && Format::of(&source.name, bytes).is_none())?;
+    Kind::Scan.sheet_of(&bytes, source).ok().filter(|sheet| !is_grid(&sheet.table)).map(|sheet| sheet.preview())
+}
+
+/// Whether values step evenly, as the coordinates along the edge of a grid do.
+fn is_axis(values: &[f64]) -> bool {
+    let step = (values[values.len() - 1] - values[0]) / (values.len() - 1) as f64;
+    step != 0.0 && values.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 0.05)
+}
+
+/// A matrix of heights, with or without x along its top and y down its side. Also says whether it had them.
+fn grid_points(sheet: &Sheet) -> Result<(Vec<[f64; 3]>, bool)> {
+    let columns =
+        (0..sheet.roles.len()).map(|at| sheet.values_in(at, None, &mut Vec::new())).collect::<Result<Vec<_>>>()?;
+    check_points((columns.len() - 1) * (sheet.rows() - 1))?;
+    ensure!(sheet.rows() > 3, "A matrix of heights needs more than three rows.");
+    let top: Vec<f64> = match sheet.table.has_header {
+        true => sheet.table.columns[1..].iter().map(|column| column.heading.text.parse().unwrap_or(f64::NAN)).collect(),
+        false => columns[1..].iter().map(|column| column[0]).collect(),
+    };
+    let skip = usize::from(!sheet.table.has_header);
+    let has_axes = is_axis(&top) && is_axis(&columns[0][skip..]);
+    let mut points = Vec::new();
+    if has_axes {
+        for (column, x) in columns[1..].iter().zip(top) {
+            points.extend(column.iter().zip(&columns[0]).skip(skip).map(|(&z, &y)| [x, y, z]));
+        }
+    } else {
+        let spacing = sheet.source.spacing_mm("This is a matrix of heights. How far apart are its points, in mm?")?;
+        let unit = sheet.source.length_unit().map_or(1.0, |unit| 1e3 * unit.size);
+        for (i, column) in columns.iter().enumerate() {
+            let y = |line: usize| (line - sheet.table.lines[0]) as f64 * spacing;
+            points.extend(
+                column.iter().zip(&sheet.table.lines).map(|(z, &line)| [i as f64 * spacing, y(line), z * unit]),
+            );
+        }
+    }
+    Ok((points, has_axes))
+}
+
+pub fn read(source: &Source, context: &Context) -> Result<Scan> {
+    let bytes = context.bytes(&source.file.id)?;
+    Kind::Scan.check_size(bytes.len() as u64)?;
+    ensure!(!bytes.is_empty(), "This file is empty.");
+    let mut scan = Scan { mesh: Mesh::default(), preview: None, notices: Vec::new() };
+    let (mut in_mm, mut holes_are_expected) = (false, false);
+    if let Some(format) = Format::of(&source.name, &bytes) {
+        scan.mesh = format.read(&bytes)?;
+    } else {
+        let sheet = Kind::Scan.sheet_of(&bytes, source)?;
+        drop(bytes);
+        scan.notices.clone_from(&sheet.table.notices);
+        if is_grid(&sheet.table) {
+            let (points, has_axes) = grid_points(&sheet)?;
+            (scan.mesh.points, in_mm, holes_are_expected) = (points, !has_axes, true);
+        } else {
+            let [x, y, z] =
+                [Role::X, Role::Y, Role::Height].map(|role| sheet.values(sheet.require(role)?, &mut scan.notices));
+            scan.mesh.points = x?.into_iter().zip(y?).zip(z?).map(|((x, y), z)| [x, y, z]).collect();
+            in_mm = Role::X.unit().zip(sheet.find(Role::X)).is_some_and(|(mm, at)| sheet.stated_unit(at, mm).is_some());
+            scan.preview = Some(sheet.preview());
+        }
+    }
+    let holes = drop_holes(&mut scan.mesh);
+    if holes > 0 && !holes_are_expected {
+        scan.notices.push(Notice::Note(format!("{} without a value left as holes.", count(holes, "point"))));
+    }
+    ensure!(
+        scan.mesh.points.len() >= 9,
+        "This scan has {}, too few for a surface.",
+        count(scan.mesh.points.len(), "point")
+    );
+    if !in_mm {
+        to_mm(&mut scan, source)?;
+    }
+    Ok(scan)
+}
+
+/// Removes points that lack a coordinate, and the triangles that use them. Returns how many points went.
+fn drop_holes(mesh: &mut Mesh) -> usize {
+    let keep: Vec<bool> = mesh.points.iter().map(|point| point.iter().all(|v| v.abs() < 1e15)).collect();
+    mesh.retain(&keep);
+    keep.len() - mesh.points.len()
+}
+
+impl Mesh {
+    /// Keeps the marked points, and the triangles that have all their corners among them.
+    pub fn retain(&mut self, keep: &[bool]) {
+        let mut next = 0;
+        let renumbered: Vec<u32> = keep.iter().map(|&kept| (next, next += u32::from(kept)).0).collect();
+        self.triangles.retain(|triangle| triangle.iter().all(|&corner| keep[corner as usize]));
+        self.triangles.iter_mut().flatten().for_each(|corner| *corner = renumbered[*corner as usize]);
+        let mut marks = keep.iter();
+        self.points.retain(|_| marks.next() == Some(&true));
+    }
+}
+
+/// Scales a scan that states no unit: by the user's answer, or as mm unless its size speaks against that.
+fn to_mm(scan: &mut Scan, source: &Source) -> Result<()> {
+    let spans = [0, 1, 2].map(|k| Span::of(scan.mesh.points.iter().map(|point| point[k])));
+    let size = Span::of(spans.map(Span::width)).high;
+    let on_a_map = spans.iter().any(|span| span.low.abs() > 1e5);
+    let (factor, note) = match source.length_unit() {
+        Some(unit) => (1e3 * unit.size, format!("Lengths were read in {}.", unit.symbol)),
+        None if on_a_map && size < 8.0 => (1e3, "These are map coordinates, and were read in metres.".into()),
+        None if on_a_map || !(8.0..=20_000.0).contains(&size) => {
+            return Err(ask_length_unit(&format!(
+                "The file gives no unit, and the scan is {} units across.",
+                significant(size, 3)
+            )));
+        }
+        None => (1.0, "The file gives no unit, so lengths were read in mm.".into()),
+    };
+    scan.mesh.points.iter_mut().flatten().for_each(|value| *value *= factor);
+    scan.notices.push(Notice::Note(note));
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Workbooks to rows of cells, through calamine.
+
+use super::cell::Cell;
+use super::limits::TABLE_MB;
+use crate::{Result, ensure, error};
+use calamine::{Data, Range, Reader};
+use std::io::{Cursor, Read};
+
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> crate::Error {
+    error!("This is not a workbook that can be read ({cause}). Save it again as .xlsx or CSV, without a password.")
+}
+
+/// Refuses an archive that unzips to more than the limit, without keeping what it unzips to.
+fn check_unzipped_size(bytes: &[u8]) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut room = TABLE_MB * 1_000_000;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(damaged)?;
+        // The stated size refuses at once, and the count catches a size that lies.
+        let size = match part.size() {
+            stated if stated > room => stated,
+            _ => std::io::copy(&mut part.take(room + 1), &mut std::io::sink()).map_err(damaged)?,
+        };
+        ensure!(
+            size <= room,
+            "This workbook unzips to more than the limit of {TABLE_MB} MB. Save the part that you need."
+        );
+        room -= size;
+    }
+    Ok(())
+}
+
+/// The sheets that hold data, by name. Notes and empty sheets are passed over.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, Range<Data>)>> {
+    if bytes.starts_with(ZIP) {
+        check_unzipped_size(bytes)?;
+    }
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
+    let mut found = Vec::new();
+    for sheet in
+        workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
+    {
+        let range = workbook.worksheet_range(&sheet.name).map_err(damaged)?;
+        let numbers = range.rows().take(1000).flatten().filter(|data| cell(data).is_number()).count();
+        found.push((numbers, sheet.name, range));
+    }
+    let most = found.iter().map(|sheet| sheet.0).max().unwrap_or(0);
+    Ok(found.into_iter().filter(|sheet| sheet.0 >= most.clamp(1, 4)).map(|sheet| (sheet.1, sheet.2)).collect())
+}
+
+fn cell(data: &Data) -> Cell<'_> {
+    match data {
+        Data::Int(value) => Cell::Number(*value as f64),
+        Data::Float(value) => Cell::Number(*value),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Cell::Text(text.into()),
+        Data::Bool(value) => Cell::Text(if *value { "TRUE" } else { "FALSE" }.into()),
+        // A date's serial number is no measurement.
+        Data::DateTime(date) => {
+            let (year, month, day, hour, minute, ..) = date.to_ymd_hms_milli();
+            Cell::Text(format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}").into())
+        }
+        Data::Error(_) => Cell::Text("#N/A".into()),
+        Data::Empty => Cell::Text("".into()),
+    }
+}
+
+pub fn rows(range: &Range<Data>, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
+    let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
+    for (index, row) in range.rows().enumerate() {
+        if !visit(first + index, &row.iter().map(cell).collect::<Vec<_>>())? {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,293 @@
+//! A formula's values and analytic derivatives over many rows at once.
+
+use super::{Formula, Function, Node, Operator};
+use crate::linalg::{dot, gram, moments};
+use nalgebra::{DMatrix, DVector};
+use ndarray::ArrayView2;
+use wide::f64x4;
+
+/// Rows are worked through this many lanes at a time, so that the working values stay in the cache.
+const BLOCK: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    data: bool,
+    parameters: bool,
+}
+
+/// A formula bound to rows. What depends on the data alone is computed once.
+pub(super) struct Evaluator<'a> {
+    nodes: &'a [Node],
+    uses: Vec<Uses>,
+    rows: usize,
+    /// Per node: one value where it does not use the data, a whole column where it uses only the data, else a block.
+    values: Vec<Vec<f64x4>>,
+}
+
+/// Applies `f` lane by lane. An operand of one value stands for all rows.
+#[inline(always)]
+fn zip_into(out: &mut [f64x4], a: &[f64x4], b: &[f64x4], f: impl Fn(f64x4, f64x4) -> f64x4) {
+    match (a, b) {
+        (&[a], b) if b.len() > 1 => out.iter_mut().zip(b).for_each(|(out, &b)| *out = f(a, b)),
+        (a, &[b]) => out.iter_mut().zip(a).for_each(|(out, &a)| *out = f(a, b)),
+        (a, b) => out.iter_mut().zip(a).zip(b).for_each(|((out, &a), &b)| *out = f(a, b)),
+    }
+}
+
+/// wide's logarithm is NaN at zero, where 0^p needs −∞.
+fn ln(x: f64x4) -> f64x4 {
+    x.simd_eq(f64x4::ZERO).select(f64x4::splat(f64::NEG_INFINITY), x.ln())
+}
+
+fn power(base: f64x4, exponent: f64x4) -> f64x4 {
+    let (base, exponent) = (base.to_array(), exponent.to_array());
+    f64x4::from_array(std::array::from_fn(|lane| base[lane].powf(exponent[lane])))
+}
+
+impl Function {
+    fn value(self, x: f64x4) -> f64x4 {
+        match self {
+            Self::Negate => -x,
+            Self::Exp => x.exp(),
+            Self::Ln => ln(x),
+            Self::Log10 => ln(x) * std::f64::consts::LOG10_E,
+            Self::Sqrt => x.sqrt(),
+            Self::Abs => x.abs(),
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Atan => x.atan(),
+            Self::Tanh => x.tanh(),
+        }
+    }
+
+    fn slope(self, x: f64x4, value: f64x4) -> f64x4 {
+        match self {
+            Self::Negate => -f64x4::ONE,
+            Self::Exp => value,
+            Self::Ln => 1.0 / x,
+            Self::Log10 => std::f64::consts::LOG10_E / x,
+            Self::Sqrt => 0.5 / value,
+            Self::Abs => f64x4::ONE.copysign(x),
+            Self::Sin => x.cos(),
+            Self::Cos => -x.sin(),
+            Self::Tan => 1.0 + value * value,
+            Self::Atan => 1.0 / (1.0 + x * x),
+            Self::Tanh => 1.0 - value * value,
+        }
+    }
+}
+
+/// A column in lanes, filled out with its last value.
+fn lanes(rows: usize, value: impl Fn(usize) -> f64) -> Vec<f64x4> {
+    (0..rows.div_ceil(4))
+        .map(|lane| f64x4::from_array(std::array::from_fn(|k| value((4 * lane + k).min(rows - 1)))))
+        .collect()
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(formula: &'a Formula, x: ArrayView2<f64>) -> Self {
+        let mut this = Self { nodes: &formula.nodes, uses: Vec::new(), rows: x.nrows(), values: Vec::new() };
+        let width = this.rows.div_ceil(4);
+        for (index, node) in formula.nodes.iter().enumerate() {
+            let both = |a: usize, b: usize| Uses {
+                data: this.uses[a].data || this.uses[b].data,
+                parameters: this.uses[a].parameters || this.uses[b].parameters,
+            };
+            let uses = match *node {
+                Node::Number(_) => Uses::default(),
+                Node::Input(_) => Uses { data: true, parameters: false },
+                Node::Parameter(_) => Uses { data: false, parameters: true },
+                Node::Apply(_, a) => this.uses[a],
+                Node::Combine(_, a, b) | Node::Power { base: a, exponent: b, .. } => both(a, b),
+            };
+            this.uses.push(uses);
+            this.values.push(match (*node, uses) {
+                (Node::Number(value), _) => vec![f64x4::splat(value)],
+                (Node::Input(input), _) => lanes(this.rows, |row| x[(row, input)]),
+                (_, Uses { data: false, .. }) => vec![f64x4::ZERO],
+                (_, Uses { parameters, .. }) => vec![f64x4::ZERO; if parameters { BLOCK.min(width) } else { width }],
+            });
+            if !uses.parameters {
+                this.compute(index, &[], 0, width);
+            }
+        }
+        this
+    }
+
+    /// A node's values for the lanes `start..start + width`.
+    fn view(uses: Uses, values: &[f64x4], start: usize, width: usize) -> &[f64x4] {
+        match uses {
+            Uses { data: false, .. } => values,
+            Uses { parameters: false, .. } => &values[start..start + width],
+            _ => &values[..width],
+        }
+    }
+
+    fn compute(&mut self, index: usize, parameters: &[f64], start: usize, width: usize) {
+        let (earlier, rest) = self.values.split_at_mut(index);
+        let out = &mut rest[0][..];
+        let of = |node: usize| Self::view(self.uses[node], &earlier[node], start, width);
+        match self.nodes[index] {
+            Node::Number(_) | Node::Input(_) => {}
+            Node::Parameter(parameter) => out[0] = f64x4::splat(parameters[parameter]),
+            Node::Apply(function, a) => out.iter_mut().zip(of(a)).for_each(|(out, &a)| *out = function.value(a)),
+            Node::Combine(Operator::Add, a, b) => zip_into(out, of(a), of(b), |a, b| a + b),
+            Node::Combine(Operator::Subtract, a, b) => zip_into(out, of(a), of(b), |a, b| a - b),
+            Node::Combine(Operator::Multiply, a, b) => zip_into(out, of(a), of(b), |a, b| a * b),
+            Node::Combine(Operator::Divide, a, b) => zip_into(out, of(a), of(b), |a, b| a / b),
+            Node::Power { base, exponent, log } => match self.nodes[exponent] {
+                Node::Number(2.0) => zip_into(out, of(base), of(base), |a, b| a * b),
+                _ if self.uses[exponent].parameters => {
+                    zip_into(out, of(log), of(exponent), |log, exponent| (log * exponent).exp())
+                }
+                // A fixed exponent may be whole, and then the base may be negative.
+                _ => zip_into(out, of(base), of(exponent), power),
+            },
+        }
+    }
+
+    /// Computes every node block by block, and calls `visit` with each block's first lane and width.
+    fn sweep(&mut self, parameters: &[f64], mut visit: impl FnMut(&Self, usize, usize)) {
+        let lanes = self.rows.div_ceil(4);
+        for start in (0..lanes).step_by(BLOCK) {
+            let width = BLOCK.min(lanes - start);
+            for index in 0..self.nodes.len() {
+                if self.uses[index].parameters && (self.uses[index].data || start == 0) {
+                    self.compute(index, parameters, start, width);
+                }
+            }
+            visit(self, start, width);
+        }
+    }
+
+    fn of(&self, node: usize, start: usize, width: usize) -> &[f64x4] {
+        Self::view(self.uses[node], &self.values[node], start, width)
+    }
+
+    fn unpack(&self, lanes: &[f64x4]) -> Vec<f64> {
+        bytemuck::cast_slice(lanes)[..self.rows].to_vec()
+    }
+
+    pub fn values(&mut self, parameters: &[f64]) -> Vec<f64> {
+        let mut all = Vec::with_capacity(self.rows.div_ceil(4));
+        self.sweep(parameters, |this, start, width| {
+            all.extend(this.of(this.nodes.len() - 1, start, width).iter().cycle().take(width))
+        });
+        self.unpack(&all)
+    }
+
+    /// The derivative by each of the `wanted` inputs or parameters, as a column, by reverse accumulation.
+    pub fn derivatives(&mut self, parameters: &[f64], wanted: &[Node]) -> Vec<Vec<f64>> {
+        let mut columns = vec![vec![f64x4::ZERO; self.rows.div_ceil(4)]; wanted.len()];
+        let targets: Vec<Option<usize>> =
+            self.nodes.iter().map(|node| wanted.iter().position(|other| other == node)).collect();
+        let by_data = matches!(wanted.first(), Some(Node::Input(_)));
+        let matters: Vec<bool> =
+            self.uses.iter().map(|uses| if by_data { uses.data } else { uses.parameters }).collect();
+        let mut adjoints = vec![f64x4::ZERO; self.nodes.len()];
+        self.sweep(parameters, |this, start, width| {
+            let views: Vec<&[f64x4]> = (0..this.nodes.len()).map(|node| this.of(node, start, width)).collect();
+            for lane in 0..width {
+                let value = |node: usize| views[node][lane.min(views[node].len() - 1)];
+                adjoints.fill(f64x4::ZERO);
+                adjoints[this.nodes.len() - 1] = f64x4::ONE;
+                for (index, node) in this.nodes.iter().enumerate().rev().filter(|(index, _)| matters[*index]) {
+                    let adjoint = adjoints[index];
+                    // Zero times an infinite slope is zero here: the term does not reach the result.
+                    let mut pass = |to: usize, slope: f64x4| {
+                        adjoints[to] += adjoint.simd_eq(f64x4::ZERO).select(f64x4::ZERO, adjoint * slope)
+                    };
+                    match *node {
+                        Node::Number(_) | Node::Input(_) | Node::Parameter(_) => {
+                            if let Some(column) = targets[index] {
+                                columns[column][start + lane] += adjoint;
+                            }
+                        }
+                        Node::Apply(function, a) => pass(a, function.slope(value(a), value(index))),
+                        Node::Combine(operator, a, b) => {
+                            let (by_a, by_b) = match operator {
+                                Operator::Add => (f64x4::ONE, f64x4::ONE),
+                                Operator::Subtract => (f64x4::ONE, -f64x4::ONE),
+                                Operator::Multiply => (value(b), value(a)),
+                                Operator::Divide => (1.0 / value(b), -value(index) / value(b)),
+                            };
+                            pass(a, by_a);
+                            pass(b, by_b);
+                        }
+                        Node::Power { base, exponent, log } => {
+                            if matters[base] {
+                                let (x, n) = (value(base), value(exponent));
+                                pass(
+                                    base,
+                                    n * if x.simd_eq(f64x4::ZERO).any() { power(x, n - 1.0) } else { value(index) / x },
+                                );
+                            }
+                            pass(
+                                exponent,
+                                value(index).simd_eq(f64x4::ZERO).select(f64x4::ZERO, value(index) * value(log)),
+                            );
+                        }
+                    }
+                }
+            }
+        });
+        columns.iter().map(|column| self.unpack(column)).collect()
+    }
+}
+
+/// The mean squared error of a formula on some rows, as a function of its parameters.
+pub struct Objective<'a> {
+    pub(super) evaluator: Evaluator<'a>,
+    pub(super) y: &'a [f64],
+    /// XᵀX, Xᵀy and yᵀy of a formula that is linear in all its parameters. Its error then needs no pass over the rows.
+    quadratic: Option<(DMatrix<f64>, DVector<f64>, f64)>,
+}
+
+impl<'a> Objective<'a> {
+    pub fn new(formula: &'a Formula, x: ArrayView2<f64>, y: &'a [f64]) -> Self {
+        let mut objective = Self { evaluator: Evaluator::new(formula, x), y, quadratic: None };
+        let all: Vec<usize> = (0..formula.parameters.len()).collect();
+        if formula.linear_parameters(&all) == all {
+            let zeros = vec![0.0; all.len()];
+            let (columns, rest) = (objective.jacobian(&zeros, &all), objective.residuals(&zeros));
+            objective.quadratic = Some((gram(&columns), moments(&columns, &rest), dot(&rest, &rest)));
+        }
+        objective
+    }
+
+    /// Measured less predicted.
+    pub(super) fn residuals(&mut self, parameters: &[f64]) -> Vec<f64> {
+        self.evaluator.values(parameters).into_iter().zip(self.y).map(|(value, y)| y - value).collect()
+    }
+
+    pub(super) fn jacobian(&mut self, parameters: &[f64], wanted: &[usize]) -> Vec<Vec<f64>> {
+        self.evaluator.derivatives(parameters, &wanted.iter().map(|&index| Node::Parameter(index)).collect::<Vec<_>>())
+    }
+
+    pub fn mse(&mut self, parameters: &[f64]) -> f64 {
+        let y = self.y;
+        if let Some((gram, moments, total)) = &self.quadratic {
+            let rows = gram.as_slice().chunks(parameters.len().max(1));
+            let change: f64 = rows
+                .zip(moments)
+                .zip(parameters)
+                .map(|((row, moment), p)| p * (dot(row, parameters) - 2.0 * moment))
+                .sum();
+            // Near a perfect fit the terms cancel, and only the rows have the digits.
+            if total + change > 1e-8 * total {
+                return (total + change) / y.len() as f64;
+            }
+        }
+        let mut sum = 0.0;
+        self.evaluator.sweep(parameters, |this, start, width| {
+            let (values, y) = (this.of(this.nodes.len() - 1, start, width), &y[4 * start..]);
+            let (whole, rest) = y[..y.len().min(4 * width)].as_chunks::<4>();
+            let misfits = whole.iter().zip(values.iter().cycle()).map(|(y, value)| f64x4::from_array(*y) - *value);
+            sum += misfits.fold(f64x4::ZERO, |sum, misfit| sum + misfit * misfit).reduce_add();
+            sum +=
+                rest.iter().zip(values[values.len() - 1].to_array()).map(|(y, value)| (y - value).powi(2)).sum::<f64>();
+        });
+        sum / y.len() as f64
+    }
+}

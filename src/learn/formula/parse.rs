@@ -1,0 +1,208 @@
+//! Text to a formula, with errors that point at their place.
+
+use super::{Formula, Function, Node, Operator};
+use crate::document::list;
+use crate::study::Variable;
+use crate::{Error, Result, ensure, error};
+
+const MOST_CHARACTERS: usize = 2000;
+const MOST_LEVELS: usize = 50;
+const MOST_PARAMETERS: usize = 30;
+
+pub(super) const FUNCTIONS: [(&str, Function); 12] = [
+    ("exp", Function::Exp),
+    ("ln", Function::Ln),
+    ("log10", Function::Log10),
+    ("sqrt", Function::Sqrt),
+    ("abs", Function::Abs),
+    ("sin", Function::Sin),
+    ("cos", Function::Cos),
+    ("tan", Function::Tan),
+    ("atan", Function::Atan),
+    ("tanh", Function::Tanh),
+    ("arctan", Function::Atan),
+    ("lg", Function::Log10),
+];
+
+struct Parser<'a> {
+    text: Vec<char>,
+    at: usize,
+    depth: usize,
+    inputs: &'a [Variable],
+    formula: Formula,
+}
+
+impl Formula {
+    /// A name is an input if one goes by it. Otherwise one letter with optional digits, such as `a` or `p3`, is a
+    /// parameter. Longer names are refused, so that a misspelt column never becomes a parameter.
+    pub fn parse(text: &str, inputs: &[Variable]) -> Result<Self> {
+        let text: Vec<char> = text.chars().take(MOST_CHARACTERS + 1).collect();
+        ensure!(text.len() <= MOST_CHARACTERS, "The formula is longer than the limit of 2,000 characters.");
+        // "ROP = …" names the target, which the study already knows.
+        let at = text
+            .iter()
+            .position(|&c| c == '=')
+            .filter(|&at| !text[..at].iter().any(|c| "+*^\"".contains(*c)))
+            .map_or(0, |at| at + 1);
+        let mut parser =
+            Parser { text, at, depth: 0, inputs, formula: Self { nodes: Vec::new(), parameters: Vec::new() } };
+        parser.sum()?;
+        match parser.peek() {
+            None => Ok(parser.formula),
+            Some(')' | ']') => Err(parser.fault("this bracket closes nothing")),
+            Some(',') => Err(parser.fault("write decimals with a point")),
+            Some(_) => Err(parser.fault("an operator such as + or * is missing")),
+        }
+    }
+}
+
+impl Parser<'_> {
+    fn fault(&self, cause: &str) -> Error {
+        let part = |from: usize, to: usize| self.text[from..to.min(self.text.len())].iter().collect::<String>();
+        error!(
+            "At character {}, {cause}: {}▸{}",
+            self.at + 1,
+            part(self.at.saturating_sub(20), self.at),
+            part(self.at, self.at + 20)
+        )
+    }
+
+    fn peek(&mut self) -> Option<char> {
+        self.take_while(char::is_whitespace);
+        self.text.get(self.at).copied()
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> String {
+        let taken: String = self.text[self.at..].iter().take_while(|&&c| wanted(c)).collect();
+        self.at += taken.chars().count();
+        taken
+    }
+
+    /// Steps over the next character if it is one of these.
+    fn eat(&mut self, any_of: &str) -> bool {
+        let found = self.peek().is_some_and(|c| any_of.contains(c));
+        self.at += usize::from(found);
+        found
+    }
+
+    fn push(&mut self, node: Node) -> usize {
+        self.formula.nodes.push(node);
+        self.formula.nodes.len() - 1
+    }
+
+    /// Operands joined from left to right by either of two operators.
+    fn chain(&mut self, operators: [(&str, Operator); 2], operand: fn(&mut Self) -> Result<usize>) -> Result<usize> {
+        let mut left = operand(self)?;
+        while let Some((_, operator)) = operators.into_iter().find(|(signs, _)| self.eat(signs)) {
+            let right = operand(self)?;
+            left = self.push(Node::Combine(operator, left, right));
+        }
+        Ok(left)
+    }
+
+    fn sum(&mut self) -> Result<usize> {
+        self.chain([("+", Operator::Add), ("-−–", Operator::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Result<usize> {
+        self.chain([("*×·", Operator::Multiply), ("/÷", Operator::Divide)], Self::signed)
+    }
+
+    /// Every kind of nesting passes through here.
+    fn signed(&mut self) -> Result<usize> {
+        if self.depth > MOST_LEVELS {
+            return Err(self.fault("the nesting is deeper than the limit of 50 levels"));
+        }
+        self.depth += 1;
+        let node = match () {
+            _ if self.eat("-−–") => self.signed().map(|inner| self.push(Node::Apply(Function::Negate, inner))),
+            _ if self.eat("+") => self.signed(),
+            _ => self.power(),
+        };
+        self.depth -= 1;
+        node
+    }
+
+    fn power(&mut self) -> Result<usize> {
+        let base = self.atom()?;
+        if self.peek().is_some() && self.text[self.at..].starts_with(&['*', '*']) {
+            self.at += 2;
+        } else if !self.eat("^") {
+            return Ok(base);
+        }
+        let exponent = self.signed()?;
+        let log = self.push(Node::Apply(Function::Ln, base));
+        Ok(self.push(Node::Power { base, exponent, log }))
+    }
+
+    fn atom(&mut self) -> Result<usize> {
+        match self.peek() {
+            Some('(' | '[') => self.bracket(),
+            Some(c) if c.is_ascii_digit() || c == '.' => self.number(),
+            Some(c) if c.is_alphabetic() || c == '"' => self.name(),
+            _ => Err(self.fault("a number, a name or a bracket is missing")),
+        }
+    }
+
+    fn bracket(&mut self) -> Result<usize> {
+        self.at += 1;
+        let inner = self.sum()?;
+        if self.eat(")]") { Ok(inner) } else { Err(self.fault("a closing bracket or an operator is missing")) }
+    }
+
+    fn number(&mut self) -> Result<usize> {
+        let rest: String = self.text[self.at..].iter().take(40).collect();
+        match fast_float2::parse_partial::<f64, _>(&rest) {
+            Ok((value, length)) if value.is_finite() => {
+                self.at += length;
+                Ok(self.push(Node::Number(value)))
+            }
+            _ => Err(self.fault("this is not a number")),
+        }
+    }
+
+    fn name(&mut self) -> Result<usize> {
+        let start = self.at;
+        let quoted = self.eat("\"");
+        let name = self.take_while(|c| if quoted { c != '"' } else { c.is_alphanumeric() || c == '_' });
+        if quoted && !self.eat("\"") {
+            return Err(self.fault("a closing quotation mark is missing"));
+        }
+        let called = !quoted && matches!(self.peek(), Some('(' | '['));
+        if let Some((_, function)) = FUNCTIONS.iter().find(|(known, _)| called && name.eq_ignore_ascii_case(known)) {
+            return self.bracket().map(|inner| self.push(Node::Apply(*function, inner)));
+        }
+        let is_short = name.chars().skip(1).all(|c| c.is_ascii_digit()) && !quoted;
+        // A parameter `b` must not be taken for a column `B`.
+        let exact = self.inputs.iter().position(|input| input.name == name);
+        let loose = || {
+            self.inputs.iter().position(|input| input.goes_by(&name) && (name.chars().count() > 1 || !name.is_ascii()))
+        };
+        let node = match exact.or_else(loose) {
+            Some(input) => Node::Input(input),
+            None if name == "pi" || name == "π" => Node::Number(std::f64::consts::PI),
+            None if is_short => {
+                let parameters = &mut self.formula.parameters;
+                let index = parameters.iter().position(|known| *known == name).unwrap_or(parameters.len());
+                parameters.extend((index == parameters.len()).then_some(name));
+                ensure!(
+                    parameters.len() <= MOST_PARAMETERS,
+                    "The formula has more than the limit of {MOST_PARAMETERS} parameters."
+                );
+                Node::Parameter(index)
+            }
+            None => {
+                self.at = start;
+                let names: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
+                return Err(self.fault(&match name.to_lowercase().as_str() {
+                    "log" => "write ln for the natural logarithm, or log10".into(),
+                    _ if called => {
+                        format!("there is no function '{name}' (there are {})", list(&FUNCTIONS.map(|f| f.0)[..10], 10))
+                    }
+                    _ => format!("'{name}' is neither an input ({}) nor a parameter such as a or b1", list(&names, 12)),
+                }));
+            }
+        };
+        Ok(self.push(node))
+    }
+}

@@ -1,0 +1,41 @@
+//! z-scores, fitted on training rows only.
+
+use crate::stats::{mean, variance};
+use ndarray::ArrayView2;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Scaler {
+    pub centre: f64,
+    pub spread: f64,
+}
+
+impl Scaler {
+    const NONE: Self = Self { centre: 0.0, spread: 1.0 };
+
+    /// A constant column keeps its scale.
+    pub fn fit(values: &[f64]) -> Self {
+        let (centre, spread) = (mean(values), variance(values).sqrt());
+        Self { centre, spread: if spread > 1e-12 * centre.abs() { spread } else { 1.0 } }
+    }
+
+    pub fn each(x: ArrayView2<f64>, standardise: bool) -> Vec<Self> {
+        x.columns()
+            .into_iter()
+            .map(|column| if standardise { Self::fit(&column.to_vec()) } else { Self::NONE })
+            .collect()
+    }
+
+    pub fn apply(self, value: f64) -> f64 {
+        (value - self.centre) / self.spread
+    }
+
+    pub fn undo(self, score: f64) -> f64 {
+        self.centre + score * self.spread
+    }
+
+    /// Scaled rows end to end, in the precision that the kernels work in.
+    pub(super) fn rows(scalers: &[Self], x: ArrayView2<f64>) -> Vec<f32> {
+        x.iter().zip(scalers.iter().cycle()).map(|(&value, scaler)| scaler.apply(value) as f32).collect()
+    }
+}

@@ -1,0 +1,242 @@
+//! Support vector regression with an RBF kernel, by sequential minimal optimisation (Fan, Chen & Lin 2005).
+
+use super::{Predict, Scaler};
+use crate::job::packed;
+use crate::random::{Seed, shuffled};
+use crate::stats::{pick, variance};
+use ndarray::{ArrayView2, Axis};
+use serde::{Deserialize, Serialize};
+use wide::f32x8;
+
+/// The work grows with the square of the rows, so a larger table is sampled.
+pub const MOST_ROWS: usize = 10_000;
+const CACHE_BYTES: usize = 48 << 20;
+const TOLERANCE: f32 = 1e-3;
+const LANES: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SvrSettings {
+    pub c: f64,
+    /// In standard deviations of the target.
+    pub epsilon: f64,
+    /// Multiplies scikit-learn's γ = 1 / (inputs × variance).
+    pub gamma: f64,
+}
+
+impl Default for SvrSettings {
+    fn default() -> Self {
+        Self { c: 1.0, epsilon: 0.1, gamma: 1.0 }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Svr {
+    /// They also multiply by √γ, so that the kernel is exp(−distance²).
+    scalers: Vec<Scaler>,
+    target: Scaler,
+    /// The support vectors, as [`interleave`] lays them out.
+    #[serde(with = "packed")]
+    vectors: Vec<f32x8>,
+    #[serde(with = "packed")]
+    weights: Vec<f32x8>,
+    bias: f32,
+}
+
+fn lanes(count: usize, filler: f32, value: impl Fn(usize) -> f32) -> Vec<f32x8> {
+    let lane = |block: usize| {
+        f32x8::from_array(std::array::from_fn(|k| block * LANES + k).map(|i| if i < count { value(i) } else { filler }))
+    };
+    (0..count.div_ceil(LANES)).map(lane).collect()
+}
+
+/// The chosen rows in blocks of eight, each block input by input.
+fn interleave(rows: &[f32], inputs: usize, chosen: &[usize]) -> Vec<f32x8> {
+    let lane = |block: &[usize], input: usize| {
+        f32x8::from_array(std::array::from_fn(|k| block.get(k).map_or(0.0, |row| rows[row * inputs + input])))
+    };
+    chosen.chunks(LANES).flat_map(|block| (0..inputs).map(move |input| lane(block, input))).collect()
+}
+
+/// exp(−x) for x ≥ 0, to about 3e-7. It does half the work of a general exp, and never gives a slow subnormal.
+#[inline(always)]
+fn decay(x: f32x8) -> f32x8 {
+    // Adding 1.5 × 2²³ leaves the nearest whole number in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let power = x.fast_min(f32x8::splat(60.0)) * -std::f32::consts::LOG2_E;
+    let shifted = power + ROUND;
+    let f = power - (shifted - ROUND);
+    let two_to_f = ((((f * 1.326_472e-3 + 9.671_513e-3) * f + 5.550_733_6e-2) * f + 0.240_222_42) * f
+        + std::f32::consts::LN_2)
+        * f
+        + 1.0;
+    f32x8::from_bits(two_to_f.to_bits() + (shifted.to_bits() << 23))
+}
+
+/// The kernel between one row and every block.
+#[inline(always)]
+fn kernel<'a>(blocks: &'a [f32x8], row: &'a [f32x8]) -> impl Iterator<Item = f32x8> + 'a {
+    let squared =
+        move |block: &[f32x8]| block.iter().zip(row).fold(f32x8::ZERO, |sum, (&a, &b)| sum + (a - b) * (a - b));
+    blocks.chunks_exact(row.len()).map(move |block| decay(squared(block)))
+}
+
+fn splat(row: &[f32]) -> Vec<f32x8> {
+    row.iter().map(|&value| f32x8::splat(value)).collect()
+}
+
+/// Kernel rows, of which the oldest make way when the cache is full.
+struct Cache<'a> {
+    rows: &'a [f32],
+    inputs: usize,
+    blocks: Vec<f32x8>,
+    kept: Vec<Vec<f32x8>>,
+    order: std::collections::VecDeque<usize>,
+}
+
+impl Cache<'_> {
+    /// Makes sure that a row is kept, without dropping the row `in_use`.
+    fn fetch(&mut self, row: usize, in_use: usize) {
+        if !self.kept[row].is_empty() {
+            return;
+        }
+        let mut values = Vec::new();
+        if self.order.len() > (CACHE_BYTES / (4 * self.kept.len())).max(2) {
+            let oldest = self.order.remove(usize::from(self.order[0] == in_use)).unwrap_or(row);
+            values = std::mem::take(&mut self.kept[oldest]);
+            values.clear();
+        }
+        values.extend(kernel(&self.blocks, &splat(&self.rows[row * self.inputs..][..self.inputs])));
+        self.kept[row] = values;
+        self.order.push_back(row);
+    }
+}
+
+/// The largest of the scores, and its row.
+#[inline(always)]
+fn largest(scores: impl Iterator<Item = f32x8>) -> (f32, usize) {
+    let (mut best, mut at, mut block) = (f32x8::splat(f32::NEG_INFINITY), f32x8::ZERO, f32x8::ZERO);
+    for score in scores {
+        at = score.simd_gt(best).select(block, at);
+        best = best.fast_max(score);
+        block += f32x8::ONE;
+    }
+    let (best, at) = (best.to_array(), at.to_array());
+    let lane = (1..LANES).fold(0, |top, lane| if best[lane] > best[top] { lane } else { top });
+    (best[lane], at[lane] as usize * LANES + lane)
+}
+
+fn cell(values: &mut [f32x8], row: usize) -> &mut f32 {
+    &mut values[row / LANES].as_mut_array()[row % LANES]
+}
+
+impl SvrSettings {
+    pub fn fit(&self, x: ArrayView2<f64>, y: &[f64], standardise: bool, seed: Seed) -> Svr {
+        if y.len() > MOST_ROWS {
+            let sample = &shuffled(y.len(), &mut seed.rng())[..MOST_ROWS];
+            return self.fit(x.select(Axis(0), sample).view(), &pick(y, sample), standardise, seed);
+        }
+        let (mut scalers, target, inputs) = (Scaler::each(x, standardise), Scaler::fit(y), x.ncols());
+        let scaled: Vec<f64> =
+            x.iter().zip(scalers.iter().cycle()).map(|(&value, scaler)| scaler.apply(value)).collect();
+        let width = (inputs as f64 * variance(&scaled).max(1e-300) / self.gamma).sqrt();
+        scalers.iter_mut().for_each(|scaler| scaler.spread *= width);
+        let rows = Scaler::rows(&scalers, x);
+        let (weights, bias) = self.solve(&rows, inputs, &y.iter().map(|&y| target.apply(y) as f32).collect::<Vec<_>>());
+        let support: Vec<usize> = (0..y.len()).filter(|&row| weights[row] != 0.0).collect();
+        Svr {
+            scalers,
+            target,
+            vectors: interleave(&rows, inputs, &support),
+            weights: lanes(support.len(), 0.0, |i| weights[support[i]]),
+            bias,
+        }
+    }
+
+    /// Each row's weight β in −C to C, and the bias.
+    ///
+    /// `errors` is y − Σβk. Raising a weight gains its error plus `up`, and lowering one loses its error plus `down`.
+    /// These offsets are ±ε by the side of zero that the weight moves on, and infinite at a bound.
+    fn solve(&self, rows: &[f32], inputs: usize, y: &[f32]) -> (Vec<f32>, f32) {
+        let (count, c, epsilon) = (y.len(), self.c as f32, self.epsilon as f32);
+        let blocks = interleave(rows, inputs, &(0..count).collect::<Vec<_>>());
+        let mut cache = Cache { rows, inputs, blocks, kept: vec![Vec::new(); count], order: Default::default() };
+        let (mut weights, mut errors) = (vec![0f32; count], lanes(count, 0.0, |row| y[row]));
+        let (mut up, mut down) =
+            (lanes(count, f32::NEG_INFINITY, |_| -epsilon), lanes(count, f32::INFINITY, |_| epsilon));
+        let (mut gain, mut i) = largest(errors.iter().zip(&up).map(|(&error, &up)| error + up));
+        let mut loss = gain;
+        for _ in 0..(100 * count).max(20_000) {
+            cache.fetch(i, i);
+            let (top, mut lowest) = (f32x8::splat(gain), f32x8::splat(f32::INFINITY));
+            let (_, j) = largest(errors.iter().zip(&down).zip(&cache.kept[i]).map(|((&error, &down), &k)| {
+                lowest = lowest.fast_min(error + down);
+                let slope = (top - error - down).fast_max(f32x8::ZERO);
+                slope * slope / (1.000_001 - k)
+            }));
+            loss = lowest.to_array().into_iter().fold(f32::INFINITY, f32::min);
+            if gain - loss < TOLERANCE || j >= count {
+                break;
+            }
+            cache.fetch(j, i);
+            let curvature = (2.0 - 2.0 * *cell(&mut cache.kept[i], j)).max(1e-6);
+            // A step ends where either weight meets zero or a bound, since the gain changes there.
+            let ends = [if weights[i] < 0.0 { 0.0 } else { c }, if weights[j] > 0.0 { 0.0 } else { -c }];
+            let rooms = [ends[0] - weights[i], weights[j] - ends[1]];
+            let step = ((gain - *cell(&mut errors, j) - *cell(&mut down, j)) / curvature).min(rooms[0]).min(rooms[1]);
+            for (side, (row, change)) in [(i, step), (j, -step)].into_iter().enumerate() {
+                let weight = if step == rooms[side] { ends[side] } else { weights[row] + change };
+                weights[row] = weight;
+                *cell(&mut up, row) = if weight >= c {
+                    f32::NEG_INFINITY
+                } else if weight < 0.0 {
+                    epsilon
+                } else {
+                    -epsilon
+                };
+                *cell(&mut down, row) = if weight <= -c {
+                    f32::INFINITY
+                } else if weight > 0.0 {
+                    -epsilon
+                } else {
+                    epsilon
+                };
+            }
+            let (step, columns) = (f32x8::splat(step), cache.kept[i].iter().zip(&cache.kept[j]));
+            (gain, i) = largest(errors.iter_mut().zip(&up).zip(columns).map(|((error, &up), (&ki, &kj))| {
+                *error -= step * (ki - kj);
+                *error + up
+            }));
+        }
+        (weights, (gain + loss) / 2.0)
+    }
+}
+
+impl Svr {
+    pub fn parameters(&self) -> usize {
+        LANES * (self.vectors.len() + self.weights.len())
+    }
+}
+
+impl Predict for Svr {
+    fn predict(&self, x: ArrayView2<f64>) -> Vec<f64> {
+        let predict = |row: &[f32]| {
+            let sum = kernel(&self.vectors, &splat(row))
+                .zip(&self.weights)
+                .fold(f32x8::ZERO, |sum, (k, &weight)| sum + k * weight);
+            self.target.undo((sum.reduce_add() + self.bias).into())
+        };
+        Scaler::rows(&self.scalers, x).chunks(self.scalers.len()).map(predict).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_exponential_is_as_good_as_f32() {
+        for x in (0..5000).map(|i| i as f32 * 0.01) {
+            assert!((f64::from(decay(f32x8::splat(x)).to_array()[0]) - (-f64::from(x)).exp()).abs() < 3e-7, "at {x}");
+        }
+    }
+}

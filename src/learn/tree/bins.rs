@@ -1,0 +1,61 @@
+//! Inputs as bin numbers. An input with few enough distinct values has one bin for each, so its splits are exact.
+
+use ndarray::ArrayView2;
+
+pub const BINS: usize = 256;
+
+pub struct Binned {
+    /// For each group of four inputs, each row's four bins.
+    pub codes: Vec<Vec<[u8; 4]>>,
+    /// For each group, the most bins that any of its inputs has.
+    pub widths: Vec<usize>,
+    /// For each input and bin, the smallest and largest value in it.
+    edges: Vec<Vec<[f32; 2]>>,
+}
+
+/// A whole number that sorts as the value does.
+fn sortable(value: f32) -> u32 {
+    let bits = (value + 0.0).to_bits();
+    if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
+}
+
+impl Binned {
+    pub fn new(x: ArrayView2<f64>) -> Self {
+        let (rows, groups) = (x.nrows(), x.ncols().div_ceil(4));
+        let mut binned = Self { codes: vec![vec![[0; 4]; rows]; groups], widths: vec![1; groups], edges: Vec::new() };
+        for (input, column) in x.columns().into_iter().enumerate() {
+            let mut keys: Vec<u64> =
+                column.iter().zip(0..).map(|(&value, row)| u64::from(sortable(value as f32)) << 32 | row).collect();
+            keys.sort_unstable();
+            let runs = || keys.chunk_by(|a, b| a >> 32 == b >> 32);
+            let mut edges: Vec<[f32; 2]> = Vec::new();
+            let (mut runs_left, mut rows_left, mut room) = (runs().count(), rows, 0usize);
+            for run in runs() {
+                let (value, bins_left) = (column[run[0] as u32 as usize] as f32, BINS - edges.len());
+                match edges.last_mut() {
+                    Some(edge) if bins_left == 0 || (runs_left > bins_left && 2 * room > run.len()) => edge[1] = value,
+                    _ => {
+                        room = rows_left.div_ceil(bins_left);
+                        edges.push([value; 2]);
+                    }
+                }
+                run.iter()
+                    .for_each(|&key| binned.codes[input / 4][key as u32 as usize][input % 4] = (edges.len() - 1) as u8);
+                (runs_left, rows_left, room) = (runs_left - 1, rows_left - run.len(), room.saturating_sub(run.len()));
+            }
+            binned.widths[input / 4] = binned.widths[input / 4].max(edges.len());
+            binned.edges.push(edges);
+        }
+        binned
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// Halfway between the last bin that goes left and the first that goes right.
+    pub fn threshold(&self, input: usize, left: u8, right: u8) -> f32 {
+        let (below, above) = (self.edges[input][usize::from(left)][1], self.edges[input][usize::from(right)][0]);
+        Some(below.midpoint(above)).filter(|middle| *middle < above).unwrap_or(below)
+    }
+}

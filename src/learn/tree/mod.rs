@@ -1,0 +1,140 @@
+//! One tree engine, and the forests and boosters made of it.
+
+mod bins;
+mod grow;
+mod predict;
+mod split;
+
+pub use predict::Trees;
+
+use crate::random::{Rng, Seed, below, uniform};
+use crate::stats::mean;
+use bins::Binned;
+use grow::{Grower, Rules};
+use ndarray::ArrayView2;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ForestSettings {
+    pub trees: usize,
+    pub depth: usize,
+    pub leaf_rows: usize,
+    /// The share of the inputs that each split draws. With all of them, this is bagging.
+    pub input_share: f64,
+    pub bootstrap: bool,
+}
+
+impl ForestSettings {
+    pub const FOREST: Self = Self { trees: 100, depth: 10, leaf_rows: 1, input_share: 0.6, bootstrap: true };
+    pub const BAGGING: Self = Self { input_share: 1.0, ..Self::FOREST };
+
+    pub fn fit(&self, x: ArrayView2<f64>, y: &[f64], seed: Seed) -> Trees {
+        let inputs_per_split = ((self.input_share * x.ncols() as f64).round() as usize).clamp(1, x.ncols());
+        let rules = Rules {
+            depth: self.depth,
+            leaves: None,
+            leaf_rows: self.leaf_rows,
+            inputs_per_split,
+            l1: 0.0,
+            l2: 0.0,
+            least_gain: 0.0,
+        };
+        let (binned, mut trees, mut rng) = (Binned::new(x), Trees::new(mean(y)), seed.rng());
+        let mut grower = Grower::new(&binned, rules);
+        let residuals: Vec<f64> = y.iter().map(|y| y - trees.level).collect();
+        let mut weights = vec![1; y.len()];
+        for _ in 0..self.trees {
+            if self.bootstrap {
+                weights.fill(0);
+                (0..y.len()).for_each(|_| weights[below(y.len(), &mut rng)] += 1);
+            }
+            grower.grow(&residuals, &weights, 1.0 / self.trees as f64, &mut rng, &mut trees);
+        }
+        trees
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BoostSettings {
+    pub trees: usize,
+    pub learning_rate: f64,
+    pub depth: usize,
+    /// With a limit, the leaf that gains most is split first. Without, every level is filled.
+    pub leaves: Option<usize>,
+    /// By default LightGBM's 20, or fewer on a small table, where 20 would leave nothing to split.
+    pub leaf_rows: Option<usize>,
+    pub l1: f64,
+    pub l2: f64,
+    /// XGBoost's γ, in units of the target's variance.
+    pub least_gain: f64,
+    /// Gradient-based one-side sampling.
+    pub goss: bool,
+}
+
+impl BoostSettings {
+    /// XGBoost's style and defaults, at the JRC paper's size.
+    pub const LEVEL_WISE: Self = Self {
+        trees: 100,
+        learning_rate: 0.3,
+        depth: 7,
+        leaves: None,
+        leaf_rows: Some(1),
+        l1: 0.0,
+        l2: 1.0,
+        least_gain: 0.0,
+        goss: false,
+    };
+    /// LightGBM's style and defaults, at the JRC paper's size.
+    pub const LEAF_WISE: Self = Self {
+        trees: 200,
+        learning_rate: 0.1,
+        depth: 30,
+        leaves: Some(31),
+        leaf_rows: None,
+        l2: 0.0,
+        ..Self::LEVEL_WISE
+    };
+
+    /// Under squared error the second derivative is 1 per row, so a second-order step is a penalised mean.
+    pub fn fit(&self, x: ArrayView2<f64>, y: &[f64], seed: Seed) -> Trees {
+        let variance = crate::stats::variance(y);
+        let rules = Rules {
+            depth: self.depth,
+            leaves: self.leaves,
+            leaf_rows: self.leaf_rows.unwrap_or((y.len() / 15).clamp(2, 20)),
+            inputs_per_split: x.ncols(),
+            l1: self.l1 * variance.sqrt(),
+            l2: self.l2,
+            // XGBoost's floor of 1e-6 on the gain, made free of the target's unit.
+            least_gain: self.least_gain.max(1e-6) * variance,
+        };
+        let (binned, mut trees, mut rng) = (Binned::new(x), Trees::new(mean(y)), seed.rng());
+        let mut grower = Grower::new(&binned, rules);
+        let mut residuals: Vec<f64> = y.iter().map(|y| y - trees.level).collect();
+        let mut weights = vec![1; y.len()];
+        for tree in 0..self.trees {
+            // As in LightGBM, sampling starts once the residuals differ enough to rank.
+            let sampled = self.goss && tree as f64 >= 1.0 / self.learning_rate;
+            if sampled {
+                one_side_sample(&residuals, &mut weights, &mut rng);
+            }
+            grower.grow(&residuals, &weights, self.learning_rate, &mut rng, &mut trees);
+            match sampled {
+                true => residuals.iter_mut().zip(trees.latest(x)).for_each(|(residual, step)| *residual -= step),
+                false => grower
+                    .leaves()
+                    .for_each(|(rows, step)| rows.iter().for_each(|&row| residuals[row as usize] -= step)),
+            }
+        }
+        trees
+    }
+}
+
+/// Keeps the fifth of the rows with the largest residuals, and one in eight of the rest at eight times the weight.
+fn one_side_sample(residuals: &[f64], weights: &mut [u32], rng: &mut Rng) {
+    let mut sizes: Vec<f64> = residuals.iter().map(|residual| residual.abs()).collect();
+    let large = *sizes.select_nth_unstable_by(residuals.len() * 4 / 5, f64::total_cmp).1;
+    for (weight, residual) in weights.iter_mut().zip(residuals) {
+        *weight = if residual.abs() >= large { 1 } else { 8 * u32::from(uniform(rng) < 0.125) };
+    }
+}

@@ -1,0 +1,79 @@
+//! Predictions for new rows, with their intervals.
+
+use super::{Scene, TypedRow};
+use crate::Result;
+use crate::document::{Document, Figure, ResultTable, count, significant};
+use crate::import::{Kind, Role, Source};
+use crate::learn::{Predict, matrix};
+use crate::pages::mark_synthetic;
+
+pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: &mut Document) -> Result<()> {
+    let (inputs, target, mut notices) = (&scene.data.inputs, &scene.data.target, Vec::new());
+    let (mut names, mut columns) = (Vec::new(), vec![Vec::new(); inputs.len()]);
+    if let Some(source) = source {
+        let sheet = Kind::Rows.sheet(source, scene.context)?;
+        notices.clone_from(&sheet.table.notices);
+        let read = |input: &crate::study::Variable| {
+            input.read(&sheet, input.column(&sheet, None).ok_or_else(|| sheet.missing(&input.name))?, &mut notices)
+        };
+        columns = inputs.iter().map(read).collect::<Result<_>>().map_err(|error| error.within(&source.name))?;
+        names = sheet.labels(Role::Name, |row| (row + 1).to_string());
+    }
+    let has_typed = source.is_none() || typed.is_used(inputs);
+    if has_typed {
+        names.insert(0, "Typed".into());
+        columns.iter_mut().zip(typed.values(inputs)).for_each(|(column, value)| column.insert(0, value));
+    }
+    let (x, margin) = (matrix(&columns), scene.chosen.margin());
+    let mut predicted = scene.model(scene.chosen)?.predict(x.view());
+    let flag = |(row, prediction): (ndarray::ArrayView1<f64>, &mut f64)| {
+        let missing: Vec<&str> =
+            inputs.iter().zip(row).filter(|(_, value)| value.is_nan()).map(|(input, _)| input.name.as_str()).collect();
+        if !missing.is_empty() {
+            *prediction = f64::NAN;
+            return format!("No prediction: {} is missing", missing.join(", "));
+        }
+        let undefined = (!prediction.is_finite()).then(|| "No prediction: the formula has no value here".to_string());
+        undefined
+            .into_iter()
+            .chain(inputs.iter().zip(row).filter_map(|(input, &value)| input.outside(value)))
+            .collect::<Vec<_>>()
+            .join("; ")
+    };
+    let flags: Vec<String> = x.rows().into_iter().zip(&mut predicted).map(flag).collect();
+    if has_typed {
+        let [value, lower, upper] = [0.0, -margin, margin].map(|shift| significant(predicted[0] + shift, 4));
+        document.figures([
+            Figure::new(
+                format!("Predicted {}", target.name),
+                format!("{value} {}", target.unit),
+                format!("For the typed row, by {}", scene.chosen.name()),
+            ),
+            Figure::new("90 % interval", format!("{lower} to {upper}"), "From the held-out residuals"),
+        ]);
+    }
+    mark_synthetic(document, [&scene.study.source]);
+    document.notices(&notices);
+    let flagged = flags.iter().filter(|flag| !flag.is_empty()).count();
+    if flagged > 0 {
+        document.warn(format!(
+            "{} flagged in the table. Outside the training data, neither a prediction nor its interval can be trusted.",
+            count(flagged, "row")
+        ));
+    }
+    let shifted = |shift: f64| predicted.iter().map(move |value| value + shift);
+    let table = ResultTable::new("Predictions", "Row", names)
+        .number(target.qualified("Prediction"), shifted(0.0))
+        .number(target.qualified("Lower"), shifted(-margin))
+        .number(target.qualified("Upper"), shifted(margin))
+        .text("Flags", flags)
+        .footnote(format!(
+            "By {}. Nine in ten of its held-out errors, over {}, lie within the interval.",
+            scene.chosen.name(),
+            scene.comparison.folds.description
+        ));
+    // A long table's inputs are in the user's own file, and would only slow the page.
+    let echoed = inputs.iter().zip(columns).filter(|_| x.len() <= 100_000);
+    document.table(echoed.fold(table, |table, (input, values)| table.number(input.label(), values)));
+    Ok(())
+}

@@ -1,0 +1,286 @@
+//! One profile from its trace to its JRC: levelled, cropped, cut into windows and measured.
+
+use super::equations::{self, COUNT, EQUATIONS, Equation, Input, STRAIGHT_EDGE};
+use super::profile::{Profile, column_means};
+use super::statistics::{Statistics, largest_gap_mm};
+use super::{grasselli, prepare};
+use crate::document::{count, fixed, list, significant};
+use crate::import::profiles::Trace;
+use crate::stats::{Span, finite, mean, sd};
+use crate::{Result, ensure, error};
+use serde::{Deserialize, Serialize};
+
+const FEWEST_POINTS: usize = 5;
+/// Shorter than this, a profile is far from the 100 mm that the equations were calibrated on.
+const SHORT_MM: f64 = 70.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preparation {
+    pub level: bool,
+    /// Measured along the levelled profile from its start.
+    pub crop_from_mm: Option<f64>,
+    pub crop_to_mm: Option<f64>,
+    pub window_mm: f64,
+    pub remove_spikes: bool,
+    /// The interval of the statistics that are listed. By default, that of the headline equation.
+    pub interval_mm: Option<f64>,
+}
+
+impl Default for Preparation {
+    fn default() -> Self {
+        Self {
+            level: true,
+            crop_from_mm: None,
+            crop_to_mm: None,
+            window_mm: 100.0,
+            remove_spikes: false,
+            interval_mm: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    pub profile: Profile,
+    pub start_mm: f64,
+    /// By each of [`EQUATIONS`], NaN where it does not apply.
+    pub jrc: [f64; COUNT],
+}
+
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub name: String,
+    pub tilt_deg: f64,
+    /// The whole profile after levelling and cropping.
+    pub profile: Profile,
+    pub spikes: Vec<[f64; 2]>,
+    pub windows: Vec<Window>,
+    /// The index of the equation that gives the headline value.
+    pub headline: usize,
+    /// Means over the windows.
+    pub jrc: [f64; COUNT],
+    pub statistics: Statistics,
+    pub interval_mm: f64,
+    /// What was done to the points.
+    pub notes: Vec<String>,
+    /// Reasons to distrust the JRC.
+    pub flags: Vec<String>,
+}
+
+impl Window {
+    fn new(profile: Profile, start_mm: f64) -> Self {
+        let at = |interval: f64| {
+            let p = if interval >= 0.5 {
+                profile.at_interval(interval, |steps| [grasselli::of_profile(steps)])
+            } else {
+                None
+            };
+            (interval, Statistics::of(&profile, interval), p.map(|[p]| p))
+        };
+        let measured = [0.25, 0.5, 1.0].map(at);
+        let apply = |equation: &Equation| {
+            let at_interval = measured.iter().find(|measured| measured.0 == equation.interval_mm);
+            let input = match equation.input {
+                Input::Statistic(role) => at_interval?.1?.get(role),
+                Input::Grasselli => at_interval?.2?,
+                Input::StraightEdge => equations::straight_edge_jrc(largest_gap_mm(&profile), profile.length_mm()),
+            };
+            Some((equation.jrc)(input)).filter(|jrc| jrc.is_finite())
+        };
+        Self { jrc: EQUATIONS.each_ref().map(|equation| apply(equation).unwrap_or(f64::NAN)), profile, start_mm }
+    }
+}
+
+impl Preparation {
+    fn align(&self, points: &mut [[f64; 2]]) -> f64 {
+        if self.level {
+            return prepare::level(points);
+        }
+        prepare::start_at_zero(points);
+        0.0
+    }
+
+    /// A stretch of an ordered profile, levelled on its own.
+    fn piece(&self, points: &[[f64; 2]], slope_gain: f64) -> Result<Profile> {
+        ensure!(
+            points.len() >= FEWEST_POINTS,
+            "It has {}, and a profile needs at least {FEWEST_POINTS}.",
+            count(points.len(), "point")
+        );
+        let mut points = points.to_vec();
+        self.align(&mut points);
+        prepare::order(&mut points, &mut Vec::new())?;
+        Profile::new(points, slope_gain).ok_or_else(|| error!("x does not change, so this is not a profile."))
+    }
+
+    fn windows(&self, profile: &Profile) -> Vec<Window> {
+        let count = (profile.length_mm() / self.window_mm).round().min((profile.points().len() / FEWEST_POINTS) as f64)
+            as usize;
+        if count < 2 {
+            return vec![Window::new(profile.clone(), 0.0)];
+        }
+        let (points, length) = (profile.points(), profile.length_mm() / count as f64);
+        let window = |index: usize| {
+            let start = index as f64 * length;
+            let edge = |x: f64| points.partition_point(|point| point[0] < x);
+            let slack = 0.25 * profile.spacing_mm();
+            let piece =
+                self.piece(&points[edge(start - slack)..edge(start + length + slack)], profile.slope_gain()).ok()?;
+            // A window that is mostly gap would count as much as a whole one.
+            (piece.length_mm() * piece.coverage() > 0.5 * length).then(|| Window::new(piece, start))
+        };
+        let windows: Vec<Window> = (0..count).filter_map(window).collect();
+        if windows.is_empty() { vec![Window::new(profile.clone(), 0.0)] } else { windows }
+    }
+}
+
+impl Analysis {
+    pub fn of(trace: &Trace, preparation: &Preparation) -> Result<Self> {
+        ensure!(preparation.window_mm >= 10.0, "The window length must be at least 10 mm.");
+        let (mut points, mut notes, mut flags) = (trace.points.clone(), Vec::new(), Vec::new());
+        ensure!(
+            points.len() >= FEWEST_POINTS,
+            "It has {}, and a profile needs at least {FEWEST_POINTS}.",
+            count(points.len(), "point")
+        );
+        let tilt_deg = preparation.align(&mut points);
+        prepare::order(&mut points, &mut notes)?;
+        let crop = Span::new(
+            preparation.crop_from_mm.unwrap_or(f64::NEG_INFINITY),
+            preparation.crop_to_mm.unwrap_or(f64::INFINITY),
+        );
+        points.retain(|point| crop.contains(point[0]));
+        ensure!(points.len() >= FEWEST_POINTS, "The crop leaves {}. Widen it.", count(points.len(), "point"));
+        let spikes = prepare::spikes(&points);
+        if !spikes.is_empty() {
+            let places = list(&spikes.iter().map(|&i| significant(points[i][0], 4)).collect::<Vec<_>>(), 4);
+            match preparation.remove_spikes {
+                true => notes.push(format!("{} removed, at {places} mm", count(spikes.len(), "spike"))),
+                false => flags.push(format!(
+                    "{} kept, at {places} mm (Preparation can remove spikes)",
+                    count(spikes.len(), "spike")
+                )),
+            }
+        }
+        if preparation.remove_spikes {
+            points = points
+                .into_iter()
+                .enumerate()
+                .filter(|(i, _)| spikes.binary_search(i).is_err())
+                .map(|(_, point)| point)
+                .collect();
+        }
+        let profile = preparation.piece(&points, trace.slope_gain.unwrap_or(1.0))?;
+        let windows = preparation.windows(&profile);
+        let headline = equations::headline(profile.spacing_mm());
+        let jrc = std::array::from_fn(|index| mean(&finite(windows.iter().map(|window| window.jrc[index]))));
+        ensure!(
+            f64::is_finite(jrc[headline]),
+            "It is {} mm long, which is too short for a JRC.",
+            significant(profile.length_mm(), 3)
+        );
+        let own_interval =
+            if headline == STRAIGHT_EDGE { profile.spacing_mm() } else { EQUATIONS[headline].interval_mm };
+        let interval_mm = preparation.interval_mm.unwrap_or(own_interval);
+        let mut analysis = Self {
+            name: trace.name.clone(),
+            tilt_deg,
+            spikes: prepare::spikes(profile.points()).into_iter().map(|i| profile.points()[i]).collect(),
+            statistics: mean_statistics(&windows, interval_mm).unwrap_or(Statistics { values: [f64::NAN; 9] }),
+            profile,
+            windows,
+            headline,
+            jrc,
+            interval_mm,
+            notes,
+            flags,
+        };
+        analysis.remark();
+        Ok(analysis)
+    }
+
+    fn remark(&mut self) {
+        let profile = &self.profile;
+        let notes = [
+            (
+                !profile.is_even(),
+                "the points are unevenly spaced, so heights were interpolated, which smooths them".to_string(),
+            ),
+            (
+                profile.coverage() < 0.9999,
+                format!(
+                    "gaps leave {} % of the length covered, and no slope is taken across one",
+                    fixed(100.0 * profile.coverage(), 1)
+                ),
+            ),
+            (
+                profile.slope_gain() != 1.0,
+                format!(
+                    "slopes are multiplied by {} to undo the smoothing of an interpolated section",
+                    fixed(profile.slope_gain(), 2)
+                ),
+            ),
+        ];
+        let flags = [
+            (self.headline == STRAIGHT_EDGE, "the points are more than 1 mm apart, so the JRC is Barton's straight edge, which sees only amplitude and can be far below a JRC from Z2".to_string()),
+            (profile.length_mm() < SHORT_MM, "much shorter than the 100 mm that the equations were calibrated on".into()),
+            (!equations::SCALE.contains(self.headline_jrc()), "JRC is outside 0–20, and is shown as computed".into()),
+            (self.statistics.values[0].is_nan(), format!("the points cannot give statistics at {} mm", self.interval_mm)),
+        ];
+        self.notes.extend(notes.into_iter().filter(|note| note.0).map(|note| note.1));
+        self.flags.extend(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1));
+    }
+
+    pub fn headline_jrc(&self) -> f64 {
+        self.jrc[self.headline]
+    }
+
+    pub fn window_jrcs(&self) -> Vec<f64> {
+        finite(self.windows.iter().map(|window| window.jrc[self.headline]))
+    }
+
+    /// The standard deviation of the headline value over the windows. NaN for a single window.
+    pub fn window_sd(&self) -> f64 {
+        sd(&self.window_jrcs())
+    }
+
+    /// The length that the JRC was measured at, which is its L0.
+    pub fn measured_length_mm(&self) -> f64 {
+        mean(&self.windows.iter().map(|window| window.profile.length_mm()).collect::<Vec<_>>())
+    }
+
+    /// The range over the equations that apply. The straight edge counts only where it is the headline.
+    pub fn range(&self) -> Span {
+        let counts =
+            |&index: &usize| index == self.headline || (index != STRAIGHT_EDGE && EQUATIONS[index].fault.is_none());
+        Span::of((0..COUNT).filter(counts).map(|index| self.jrc[index]))
+    }
+
+    pub fn statistics_at(&self, interval_mm: f64) -> Option<Statistics> {
+        mean_statistics(&self.windows, interval_mm)
+    }
+
+    /// Why an equation's value is or is not used.
+    pub fn standing(&self, index: usize) -> String {
+        let equation = &EQUATIONS[index];
+        match equation.fault {
+            _ if index == self.headline => "Headline".into(),
+            _ if index == STRAIGHT_EDGE => "Not in the range: it sees only amplitude".into(),
+            _ if !self.profile.resolves(equation.interval_mm) => format!(
+                "Not applied: it needs points {} mm apart, and these are {} mm apart",
+                equation.interval_mm,
+                significant(self.profile.spacing_mm(), 3)
+            ),
+            Some(fault) => format!("As printed only: {fault}"),
+            None if self.jrc[index].is_nan() => "Not applied: it has no value for this profile".into(),
+            None => "Applies".into(),
+        }
+    }
+}
+
+fn mean_statistics(windows: &[Window], interval_mm: f64) -> Option<Statistics> {
+    let each: Vec<_> =
+        windows.iter().filter_map(|window| Statistics::of(&window.profile, interval_mm)).map(|s| s.values).collect();
+    (!each.is_empty()).then(|| Statistics { values: column_means(&each) })
+}

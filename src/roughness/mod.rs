@@ -1,0 +1,18 @@
+//! Joint roughness: preparation, statistics, JRC equations, fractals and surfaces.
+
+mod analysis;
+pub mod equations;
+pub mod fractal;
+pub mod grasselli;
+mod prepare;
+mod profile;
+mod set;
+pub mod statistics;
+pub mod surface;
+pub mod synthetic;
+
+pub use analysis::{Analysis, Preparation, Window};
+pub use profile::Profile;
+pub use set::{ProfileSet, Results};
+pub use statistics::Statistics;
+pub use surface::Surface;

@@ -1,0 +1,123 @@
+//! From points as measured to points that run level and left to right.
+
+use crate::document::{count, list, significant};
+use crate::stats::{Span, median};
+use crate::{Result, ensure};
+
+/// Turns the points about their centroid until their least-squares line is level, and returns the angle in degrees.
+///
+/// Turning again and again by the fitted slope converges on the principal axis, which this finds in one step.
+/// Subtracting the line instead would stretch every slope.
+pub fn level(points: &mut [[f64; 2]]) -> f64 {
+    let [cx, cy] = super::profile::column_means(points);
+    let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
+    for [x, y] in points.iter().map(|point| [point[0] - cx, point[1] - cy]) {
+        (xx, xy, yy) = (xx + x * x, xy + x * y, yy + y * y);
+    }
+    let tilt = 0.5 * f64::atan2(2.0 * xy, xx - yy);
+    let (sin, cos) = tilt.sin_cos();
+    for point in points.iter_mut() {
+        let (x, y) = (point[0] - cx, point[1] - cy);
+        *point = [x * cos + y * sin, y * cos - x * sin];
+    }
+    start_at_zero(points);
+    tilt.to_degrees()
+}
+
+/// Moves the points so that x starts at zero and the mean height is zero.
+pub fn start_at_zero(points: &mut [[f64; 2]]) {
+    let origin = [Span::of(points.iter().map(|point| point[0])).low, super::profile::column_means(points)[1]];
+    points.iter_mut().for_each(|point| *point = [point[0] - origin[0], point[1] - origin[1]]);
+}
+
+fn steps(points: &[[f64; 2]]) -> Vec<f64> {
+    points.windows(2).map(|pair| pair[1][0] - pair[0][0]).collect()
+}
+
+/// Puts levelled points in order along x, and says what it had to do.
+pub fn order(points: &mut Vec<[f64; 2]>, notes: &mut Vec<String>) -> Result<()> {
+    let dx = steps(points);
+    let (advance, travel) = (dx.iter().sum::<f64>(), dx.iter().map(|dx| dx.abs()).sum::<f64>());
+    if advance < -0.5 * travel {
+        points.reverse();
+        notes.push("x was falling, so the points were reversed".into());
+    }
+    if !points.is_sorted_by(|a, b| a[0] <= b[0]) {
+        let mut sorted = points.clone();
+        sorted.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        let gaps = steps(&sorted);
+        let usual = median(&gaps);
+        let path =
+            |points: &[[f64; 2]]| points.windows(2).map(|p| (p[1][0] - p[0][0]).hypot(p[1][1] - p[0][1])).sum::<f64>();
+        // An overhang sorts into a zigzag, longer than its path. Misplaced rows sort into a shorter one.
+        let misplaced = gaps.iter().all(|gap| *gap > 0.5 * usual) && path(&sorted) < path(points);
+        let leaps = dx.iter().filter(|dx| dx.abs() > 0.5 * sorted[sorted.len() - 1][0]).count();
+        ensure!(
+            misplaced || leaps == 0 || leaps * 10 > dx.len() || path(&sorted) < 1.2 * sorted[sorted.len() - 1][0],
+            "x runs along the profile more than once. If these are several profiles, add a column that names them."
+        );
+        if misplaced || (advance.abs() < 0.5 * travel && path(&sorted) < path(points)) {
+            *points = sorted;
+            notes.push("the rows were out of order, so they were sorted along the profile".into());
+        }
+    }
+    drop_backward(points, notes)
+}
+
+/// Leaves out repeated x and small overhangs, whose slopes would be infinite.
+fn drop_backward(points: &mut Vec<[f64; 2]>, notes: &mut Vec<String>) -> Result<()> {
+    let length = Span::of(points.iter().map(|point| point[0])).width();
+    let forward: Vec<f64> = steps(points).into_iter().filter(|dx| *dx > 1e-6 * length).collect();
+    ensure!(!forward.is_empty(), "x does not change, so this is not a profile.");
+    let usual = median(&forward);
+    let mut kept: Vec<[f64; 2]> = Vec::with_capacity(points.len());
+    let mut places = Vec::new();
+    for &point in points.iter() {
+        match kept.last() {
+            Some(&[reached, height]) if point[0] - reached < 0.1 * usual => {
+                let depth = reached - point[0];
+                ensure!(
+                    depth <= (2.0 * usual).max(0.01 * length),
+                    "The profile doubles back by more than {} mm at {} mm from its start. Trace it again without the overhang.",
+                    significant(depth, 2),
+                    significant(reached, 4)
+                );
+                // A row given twice changes nothing.
+                if point != [reached, height] {
+                    places.push(significant(reached, 4));
+                }
+            }
+            _ => kept.push(point),
+        }
+    }
+    let dropped = places.len();
+    places.dedup();
+    ensure!(
+        dropped * 5 <= points.len(),
+        "x repeats or runs backward at {}, first at {} mm. Check that x has enough digits, and that each profile has its own name or column.",
+        count(dropped, "point"),
+        places[0]
+    );
+    if dropped > 0 {
+        notes.push(format!(
+            "{} with a repeated x or under an overhang left out, at {} mm",
+            count(dropped, "point"),
+            list(&places, 4)
+        ));
+    } else if kept.len() < points.len() {
+        notes.push("rows that were given twice were used once".into());
+    }
+    *points = kept;
+    Ok(())
+}
+
+/// Lone points that stand far off the line between their neighbours, with a steep slope on both sides.
+pub fn spikes(points: &[[f64; 2]]) -> Vec<usize> {
+    let slope = |a: [f64; 2], b: [f64; 2]| (b[1] - a[1]) / (b[0] - a[0]);
+    let usual = median(&points.windows(2).map(|pair| slope(pair[0], pair[1]).abs()).collect::<Vec<_>>());
+    let is_spike = |three: &[[f64; 2]]| {
+        let (up, down) = (slope(three[0], three[1]), slope(three[1], three[2]));
+        up * down < 0.0 && up.abs().min(down.abs()) > (10.0 * usual).max(1.0)
+    };
+    points.windows(3).enumerate().filter(|(_, three)| is_spike(three)).map(|(i, _)| i + 1).collect()
+}

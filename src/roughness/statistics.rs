@@ -1,0 +1,93 @@
+//! The statistics of a profile's steps.
+
+use super::profile::{Profile, Step};
+use crate::document::ResultTable;
+use crate::import::Role;
+
+/// The eight statistics of the JRC paper, in the order of [`Statistics::values`].
+pub const ROLES: [Role; 8] = [Role::Z2, Role::Rp, Role::Sf, Role::Iave, Role::Sdi, Role::Sdh, Role::Rave, Role::Rmax];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Statistics {
+    /// Z2, Rp, SF in mm², i_ave and SDi in degrees, SDh in mm, Rave, Rmax, and Rq in mm.
+    pub values: [f64; 9],
+}
+
+impl Statistics {
+    /// Slope statistics grow as the interval shrinks, so compare them only at equal intervals.
+    pub fn of(profile: &Profile, interval_mm: f64) -> Option<Self> {
+        profile.at_interval(interval_mm, |steps| measure(steps, profile.length_mm())).map(|values| Self { values })
+    }
+
+    /// NaN for a role that is no statistic.
+    pub fn get(&self, role: Role) -> f64 {
+        ROLES.iter().position(|held| *held == role).map_or(f64::NAN, |at| self.values[at])
+    }
+
+    pub fn rq_mm(&self) -> f64 {
+        self.values[8]
+    }
+}
+
+/// Adds a column for each of the eight statistics.
+pub fn columns(table: ResultTable, rows: &[Statistics]) -> ResultTable {
+    ROLES.into_iter().fold(table, |table, role| table.number(role.heading(), rows.iter().map(|row| row.get(role))))
+}
+
+fn mean_along(steps: &[Step], value: impl Fn(&Step) -> f64) -> f64 {
+    let (sum, length) =
+        steps.iter().fold((0.0, 0.0), |(sum, length), step| (sum + value(step) * step.dx, length + step.dx));
+    sum / length
+}
+
+/// The length-weighted trapezoid mean of a function of height.
+fn mean_height(steps: &[Step], value: impl Fn(f64) -> f64) -> f64 {
+    mean_along(steps, |step| (value(step.heights[0]) + value(step.heights[1])) / 2.0)
+}
+
+/// Root mean square of the slope.
+pub fn z2(steps: &[Step]) -> f64 {
+    mean_along(steps, |step| (step.dy / step.dx).powi(2)).sqrt()
+}
+
+fn measure(steps: &[Step], length_mm: f64) -> [f64; 9] {
+    let rp = mean_along(steps, |step| (1.0 + (step.dy / step.dx).powi(2)).sqrt());
+    let sf = mean_along(steps, |step| step.dy * step.dy);
+    let mean_slope = mean_along(steps, |step| step.dy.abs() / step.dx);
+    let sdi = mean_along(steps, |step| (step.dy / step.dx - mean_slope).powi(2)).sqrt().atan().to_degrees();
+    let height = mean_height(steps, f64::abs);
+    let sdh = mean_height(steps, |y| (y.abs() - height).powi(2)).sqrt();
+    let relief = crate::stats::Span::of(steps.iter().flat_map(|step| step.heights)).width();
+    let rq = mean_height(steps, |y| y * y).sqrt();
+    [z2(steps), rp, sf, mean_slope.atan().to_degrees(), sdi, sdh, height / length_mm, relief / length_mm, rq]
+}
+
+/// The largest gap in mm under a straight edge laid on the profile, wherever it comes to rest.
+pub fn largest_gap_mm(profile: &Profile) -> f64 {
+    let mut hull: Vec<[f64; 2]> = Vec::new();
+    for &point in profile.points() {
+        while let [.., a, b] = hull[..]
+            && (b[0] - a[0]) * (point[1] - a[1]) >= (b[1] - a[1]) * (point[0] - a[0])
+        {
+            hull.pop();
+        }
+        hull.push(point);
+    }
+    profile.points().iter().map(|point| crate::stats::interpolate(&hull, point[0]) - point[1]).fold(0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_worked_example() {
+        let points = vec![[0.0, 0.0], [1.0, 1.0], [2.0, 0.0], [3.0, -1.0], [4.0, 0.0]];
+        let profile = Profile::new(points, 1.0).unwrap();
+        let expected = [1.0, 2f64.sqrt(), 1.0, 45.0, 54.7356, 0.5, 0.125, 0.5, 0.5f64.sqrt()];
+        for (found, expected) in Statistics::of(&profile, 1.0).unwrap().values.into_iter().zip(expected) {
+            assert!((found - expected).abs() < 1e-4, "{found} is not {expected}");
+        }
+        assert!((largest_gap_mm(&profile) - 4.0 / 3.0).abs() < 1e-12);
+    }
+}

@@ -1,0 +1,111 @@
+//! Z2 by direction from height differences between measured points, with no interpolation to smooth them.
+
+use super::Surface;
+use crate::linalg::least_squares;
+use crate::roughness::equations::{self, EQUATIONS, STRAIGHT_EDGE};
+use crate::stats::{Span, interpolate};
+
+const DIRECTIONS: usize = 12;
+const LAGS: usize = 14;
+const FEWEST_PAIRS: f64 = 30.0;
+/// Bounds the work on a fine scan, by starting pairs from only some of its points.
+const MOST_COMPARISONS: f64 = 2.5e7;
+
+pub struct DirectionalZ2 {
+    /// The index of the equation that the interval belongs to.
+    pub equation: usize,
+    /// Degrees and ln Z2², over more than a half turn so that it can be interpolated across the ends.
+    curve: Vec<[f64; 2]>,
+}
+
+/// Sums over the pairs of one direction and lag.
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    pairs: f64,
+    angle: f64,
+    lag_squared: f64,
+    slope_squared: f64,
+}
+
+impl DirectionalZ2 {
+    /// `None` where the points are too far apart for an equation in Z2, or too few.
+    pub fn of(surface: &Surface) -> Option<Self> {
+        let equation = Some(equations::headline(surface.spacing_mm)).filter(|index| *index != STRAIGHT_EDGE)?;
+        let interval = EQUATIONS[equation].interval_mm;
+        let bins = bin_pairs(surface, Span::new(0.6 * interval, (1.4 * interval).max(3.3 * surface.spacing_mm)));
+        let filled: Vec<(usize, &Bin)> = bins
+            .iter()
+            .enumerate()
+            .filter(|(_, bin)| bin.pairs >= FEWEST_PAIRS)
+            .map(|(i, bin)| (i / LAGS, bin))
+            .collect();
+        let mut directions: Vec<usize> = filled.iter().map(|bin| bin.0).collect();
+        directions.dedup();
+        // ln slope² is a level per direction plus one curve in ln lag, the variogram's, which is zero at the interval.
+        let mut columns = vec![Vec::new(); directions.len() + 2];
+        let (mut logs, mut angles) = (Vec::new(), vec![(0.0, 0.0); directions.len()]);
+        for (direction, bin) in filled {
+            let u = ((bin.lag_squared / bin.pairs).sqrt() / interval).ln();
+            let weight = bin.pairs.sqrt() * (-u * u).exp();
+            let own = directions.iter().map(|other| f64::from(*other == direction));
+            columns.iter_mut().zip(own.chain([u, u * u])).for_each(|(column, value)| column.push(weight * value));
+            logs.push(weight * (bin.slope_squared / bin.pairs).max(1e-24).ln());
+            let sums = &mut angles[directions.partition_point(|other| *other < direction)];
+            *sums = (sums.0 + weight * weight * bin.angle / bin.pairs, sums.1 + weight * weight);
+        }
+        let levels = least_squares(&columns, &logs).filter(|_| directions.len() >= 4)?;
+        let turn = |shift: f64| angles.iter().zip(&levels).map(move |(sums, level)| [sums.0 / sums.1 + shift, *level]);
+        Some(Self { equation, curve: [-180.0, 0.0, 180.0].into_iter().flat_map(turn).collect() })
+    }
+
+    pub fn interval_mm(&self) -> f64 {
+        EQUATIONS[self.equation].interval_mm
+    }
+
+    pub fn z2(&self, direction_deg: f64) -> f64 {
+        (interpolate(&self.curve, direction_deg.rem_euclid(180.0)) / 2.0).exp()
+    }
+
+    pub fn jrc(&self, direction_deg: f64) -> f64 {
+        (EQUATIONS[self.equation].jrc)(self.z2(direction_deg))
+    }
+}
+
+fn bin_pairs(surface: &Surface, lags: Span) -> Vec<Bin> {
+    // Points are sorted into strips as high as the longest lag, and along each strip by x.
+    let mut points: Vec<(i32, [f32; 3])> =
+        surface.mesh.points.iter().map(|p| ((p[1] / lags.high).floor() as i32, p.map(|v| v as f32))).collect();
+    points.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
+    let comparisons = 6.0 * (lags.high / surface.spacing_mm).powi(2);
+    let starts = crate::stats::spread(points.len(), ((MOST_COMPARISONS / comparisons) as usize).clamp(500, 120_000));
+    let width = 180.0 / DIRECTIONS as f32;
+    let (shortest, longest) = (lags.low as f32, lags.high as f32);
+    let mut bins = vec![Bin::default(); DIRECTIONS * LAGS];
+    for (strip, from) in starts.into_iter().map(|i| points[i]) {
+        for strip in strip - 1..=strip + 1 {
+            let first = points.partition_point(|(at, point)| (*at, point[0]) < (strip, from[0] - longest));
+            for (_, to) in
+                points[first..].iter().take_while(|(at, point)| *at == strip && point[0] <= from[0] + longest)
+            {
+                let [dx, dy, dz] = [0, 1, 2].map(|k| to[k] - from[k]);
+                let lag_squared = dx * dx + dy * dy;
+                // Half a turn, centred on the bins, holds each pair once. Cutting it at the x axis would sort the pairs
+                // along that axis by the tilt's small shifts, and so by their slope.
+                let below = dy < -0.131_652 * dx;
+                if below || !(shortest * shortest..longest * longest).contains(&lag_squared) {
+                    continue;
+                }
+                let angle = dy.atan2(dx).to_degrees();
+                let angle = if angle < -width { angle + 360.0 } else { angle };
+                let direction = ((angle / width + 0.5) as usize).min(DIRECTIONS - 1);
+                let lag = ((lag_squared.sqrt() - shortest) / (longest - shortest) * LAGS as f32) as usize;
+                let bin = &mut bins[direction * LAGS + lag.min(LAGS - 1)];
+                bin.pairs += 1.0;
+                bin.angle += f64::from(angle);
+                bin.lag_squared += f64::from(lag_squared);
+                bin.slope_squared += f64::from(dz * dz / lag_squared);
+            }
+        }
+    }
+    bins
+}

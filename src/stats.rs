@@ -1,0 +1,202 @@
+//! Small statistics that every method shares. Empty input gives NaN.
+
+use crate::linalg::dot;
+use serde::{Deserialize, Serialize};
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Variance about the mean, divided by n.
+pub fn variance(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    values.iter().map(|v| (v - centre).powi(2)).sum::<f64>() / values.len() as f64
+}
+
+/// Sample standard deviation, divided by n − 1.
+pub fn sd(values: &[f64]) -> f64 {
+    let n = values.len() as f64;
+    (variance(values) * n / (n - 1.0)).sqrt()
+}
+
+pub fn rms(values: &[f64]) -> f64 {
+    (dot(values, values) / values.len() as f64).sqrt()
+}
+
+pub fn finite(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    values.into_iter().filter(|v| v.is_finite()).collect()
+}
+
+pub fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut values = values.to_vec();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+/// The positions of `values` from the smallest to the largest. Ties keep their order.
+pub fn order(values: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order
+}
+
+pub fn pick<T: Clone>(values: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter().map(|&row| values[row].clone()).collect()
+}
+
+/// Linearly interpolated quantile of values that are already sorted.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    let at = share * last as f64;
+    let below = (at as usize).min(last);
+    lerp(sorted[below], sorted[(below + 1).min(last)], at - below as f64)
+}
+
+pub fn median(values: &[f64]) -> f64 {
+    if values.is_empty() {
+        return f64::NAN;
+    }
+    *values.to_vec().select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
+}
+
+pub fn lerp(from: f64, to: f64, share: f64) -> f64 {
+    from + (to - from) * share
+}
+
+/// The value at `x` of the polyline through `points`, which are sorted by x. Constant beyond the ends.
+pub fn interpolate(points: &[[f64; 2]], x: f64) -> f64 {
+    let after = points.partition_point(|point| point[0] <= x);
+    match (after.checked_sub(1).map(|i| points[i]), points.get(after)) {
+        (Some(a), Some(b)) => lerp(a[1], b[1], (x - a[0]) / (b[0] - a[0])),
+        (Some(end), None) | (None, Some(&end)) => end[1],
+        (None, None) => f64::NAN,
+    }
+}
+
+pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|i| lerp(from, to, i as f64 / (count - 1).max(1) as f64)).collect()
+}
+
+/// At most `most` positions, spread evenly over `0..count`.
+pub fn spread(count: usize, most: usize) -> Vec<usize> {
+    let taken = count.min(most);
+    (0..taken).map(|i| ((i as f64 + 0.5) * count as f64 / taken as f64) as usize).collect()
+}
+
+/// Each value as a percentage of their sum, or zeros where the sum is zero.
+pub fn shares(values: &[f64]) -> Vec<f64> {
+    let total: f64 = values.iter().sum();
+    values.iter().map(|v| if total > 0.0 { 100.0 * v / total } else { 0.0 }).collect()
+}
+
+fn covariance(a: &[f64], b: &[f64]) -> f64 {
+    let (mean_a, mean_b) = (mean(a), mean(b));
+    a.iter().zip(b).map(|(a, b)| (a - mean_a) * (b - mean_b)).sum::<f64>() / a.len() as f64
+}
+
+/// Pearson's r.
+pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    covariance(a, b) / (variance(a) * variance(b)).sqrt()
+}
+
+/// A least-squares line.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub slope: f64,
+    pub intercept: f64,
+}
+
+impl Line {
+    pub fn fit(x: &[f64], y: &[f64]) -> Self {
+        let slope = covariance(x, y) / variance(x);
+        Self { slope, intercept: mean(y) - slope * mean(x) }
+    }
+
+    pub fn at(self, x: f64) -> f64 {
+        self.intercept + self.slope * x
+    }
+}
+
+/// The smallest and largest of some values.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Span {
+    pub const fn new(low: f64, high: f64) -> Self {
+        Self { low, high }
+    }
+
+    /// Passes over NaN. Both ends are NaN when nothing is left.
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        values.into_iter().fold(Self::new(f64::NAN, f64::NAN), |span, v| Self::new(span.low.min(v), span.high.max(v)))
+    }
+
+    pub fn width(self) -> f64 {
+        self.high - self.low
+    }
+
+    pub fn contains(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    pub fn at(self, share: f64) -> f64 {
+        lerp(self.low, self.high, share)
+    }
+
+    /// The nearest value inside. Unlike `f64::clamp`, it does not panic on a NaN end.
+    pub fn clamp(self, value: f64) -> f64 {
+        value.max(self.low).min(self.high)
+    }
+}
+
+/// The minimum of a function with one valley inside `span`, by golden section.
+pub fn minimise(mut span: Span, steps: usize, cost: impl Fn(f64) -> f64) -> f64 {
+    const RATIO: f64 = 0.618_033_988_749_895;
+    let probe = |x: f64| (x, cost(x));
+    let (mut left, mut right) = (probe(span.at(1.0 - RATIO)), probe(span.at(RATIO)));
+    for _ in 0..steps {
+        if left.1 <= right.1 {
+            span.high = right.0;
+            (left, right) = (probe(span.at(1.0 - RATIO)), left);
+        } else {
+            span.low = left.0;
+            (left, right) = (right, probe(span.at(RATIO)));
+        }
+    }
+    span.at(0.5)
+}
+
+/// Where a rising function crosses zero inside `span`, by bisection.
+pub fn root(mut span: Span, rising: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..50 {
+        let middle = span.at(0.5);
+        if rising(middle) < 0.0 { span.low = middle } else { span.high = middle }
+    }
+    span.at(0.5)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_follow_numpy() {
+        assert_eq!(quantile(&[1.0, 2.0, 4.0, 8.0], 0.5), 3.0);
+        assert_eq!(quantile(&[1.0, 2.0, 4.0, 8.0], 1.0), 8.0);
+        assert!(quantile(&[], 0.5).is_nan());
+    }
+
+    #[test]
+    fn a_span_passes_over_nan() {
+        assert_eq!(Span::of([f64::NAN, 2.0, -1.0]), Span::new(-1.0, 2.0));
+    }
+
+    #[test]
+    fn searches_find_closed_forms() {
+        assert!((minimise(Span::new(0.0, 9.0), 40, |x| (x - 2.0).powi(2)) - 2.0).abs() < 1e-6);
+        assert!((root(Span::new(0.0, 2.0), |x| x * x - 2.0) - 2f64.sqrt()).abs() < 1e-12);
+    }
+}

@@ -1,0 +1,214 @@
+//! From what the user knows of a joint to its best-estimate and characteristic envelopes.
+
+use super::{Joint, jcs_from_rebound, residual_friction, tilt_test_jrc};
+use crate::document::{Notice, fixed};
+use crate::random::{Seed, normal};
+use crate::stats::{Span, mean, quantile, sd, sorted};
+use crate::{Result, ensure, error};
+use serde::{Deserialize, Serialize};
+
+const DRAWS: usize = 4000;
+/// The length at which JCS counts as measured.
+const LABORATORY_M: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum JrcSource {
+    #[default]
+    Typed,
+    Profiles,
+    Scan,
+    TiltTest,
+}
+
+/// Nothing that describes the rock has a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub jrc_source: JrcSource,
+    pub jrc: Option<f64>,
+    pub jrc_sd: Option<f64>,
+    /// The length at which a typed or tilt-test JRC was measured.
+    pub length_m: f64,
+    pub jcs_mpa: Option<f64>,
+    pub jcs_sd_mpa: Option<f64>,
+    pub friction_deg: Option<f64>,
+    pub friction_sd_deg: Option<f64>,
+    pub wall_rebound: Option<f64>,
+    pub fresh_rebound: Option<f64>,
+    pub basic_friction_deg: Option<f64>,
+    pub unit_weight: Option<f64>,
+    pub tilt_deg: Option<f64>,
+    pub thickness_m: Option<f64>,
+    pub block_m: Option<f64>,
+    pub normal_mpa: f64,
+    pub range_from_mpa: Option<f64>,
+    pub range_to_mpa: Option<f64>,
+    pub seed: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            jrc_source: JrcSource::Typed,
+            jrc: None,
+            jrc_sd: None,
+            length_m: LABORATORY_M,
+            jcs_mpa: None,
+            jcs_sd_mpa: None,
+            friction_deg: None,
+            friction_sd_deg: None,
+            wall_rebound: None,
+            fresh_rebound: None,
+            basic_friction_deg: None,
+            unit_weight: None,
+            tilt_deg: None,
+            thickness_m: None,
+            block_m: None,
+            normal_mpa: 1.0,
+            range_from_mpa: None,
+            range_to_mpa: None,
+            seed: 1,
+        }
+    }
+}
+
+fn within(name: &str, value: Option<f64>, low: f64, high: f64) -> Result<Option<f64>> {
+    match value {
+        Some(value) if !(low..=high).contains(&value) => {
+            Err(error!("{name} is {}, and must lie between {low} and {high}.", crate::document::significant(value, 4)))
+        }
+        _ => Ok(value),
+    }
+}
+
+impl Settings {
+    /// As typed, or else from the rebound.
+    pub fn jcs(&self) -> Result<Option<f64>> {
+        let weight = within("The unit weight", self.unit_weight, 10.0, 50.0)?;
+        let from_rebound = weight
+            .zip(within("The wall rebound", self.wall_rebound, 1.0, 100.0)?)
+            .map(|(weight, r)| jcs_from_rebound(weight, r));
+        within("JCS", self.jcs_mpa.or(from_rebound), 0.1, 1000.0)
+    }
+
+    /// As typed, or else from the basic angle and the two rebounds.
+    pub fn friction(&self) -> Result<Option<f64>> {
+        let from_rebounds = match (self.friction_deg, self.basic_friction_deg, self.wall_rebound, self.fresh_rebound) {
+            (None, Some(basic), Some(wall), Some(fresh)) => {
+                ensure!(wall <= fresh, "The rebound on the joint wall cannot be more than that on fresh rock.");
+                Some(residual_friction(basic, wall, fresh))
+            }
+            _ => None,
+        };
+        within("The residual friction angle", self.friction_deg.or(from_rebounds), 1.0, 60.0)
+    }
+
+    /// The range of normal stress for equivalent c and φ: by default from zero to twice the design stress.
+    pub fn range_mpa(&self) -> Result<Span> {
+        within("The normal stress", Some(self.normal_mpa), 1e-6, 1000.0)?;
+        let range = Span::new(self.range_from_mpa.unwrap_or(0.0), self.range_to_mpa.unwrap_or(2.0 * self.normal_mpa));
+        ensure!(
+            range.low >= 0.0 && range.width() > 0.0,
+            "The stress range must start at zero or above, and end higher than it starts."
+        );
+        Ok(range)
+    }
+
+    /// The JRC that the settings give by themselves, if they are complete.
+    pub fn own_jrc(&self) -> Result<Option<Measured>> {
+        within("The measured length", Some(self.length_m), 0.001, 100.0)?;
+        let weight_and_thickness = self.unit_weight.zip(within("The block thickness", self.thickness_m, 0.001, 10.0)?);
+        let tilt_test = within("The tilt angle", self.tilt_deg, 1.0, 89.0)?
+            .zip(self.friction()?)
+            .zip(self.jcs()?)
+            .zip(weight_and_thickness);
+        let (jrc, origin) = match self.jrc_source {
+            JrcSource::TiltTest => {
+                let jrc = tilt_test.map(|(((tilt, friction), jcs), (weight, thickness))| {
+                    tilt_test_jrc(tilt, friction, jcs, weight, thickness)
+                });
+                (within("The tilt test's JRC", jrc, 0.0, 40.0)?, "from the tilt test")
+            }
+            _ => (within("JRC", self.jrc, 0.0, 40.0)?, "as typed"),
+        };
+        Ok(jrc.map(|jrc| Measured {
+            values: vec![jrc],
+            length_m: self.length_m,
+            origin: origin.into(),
+            notices: Vec::new(),
+        }))
+    }
+}
+
+/// One or more values of JRC, and the length that they were measured at.
+#[derive(Clone, Debug)]
+pub struct Measured {
+    pub values: Vec<f64>,
+    pub length_m: f64,
+    pub origin: String,
+    pub notices: Vec<Notice>,
+}
+
+pub struct Design {
+    pub laboratory: Joint,
+    /// At the block size where one is given.
+    pub joint: Joint,
+    pub length_m: f64,
+    /// The standard deviations of JRC, JCS and φr.
+    pub spreads: [f64; 3],
+    /// Empty where nothing has a spread.
+    draws: Vec<Joint>,
+    pub notices: Vec<Notice>,
+}
+
+impl Design {
+    /// `None` until JCS and φr are known.
+    pub fn new(measured: &Measured, settings: &Settings) -> Result<Option<Self>> {
+        let Some((jcs_mpa, friction_deg)) = settings.jcs()?.zip(settings.friction()?) else { return Ok(None) };
+        let block_m = within("The block size", settings.block_m, 0.001, 1000.0)?;
+        let jrc = mean(&measured.values);
+        let mut notices = measured.notices.clone();
+        if !crate::roughness::equations::SCALE.contains(jrc) {
+            let use_ = if jrc < 0.0 { "It is taken as 0, a planar joint" } else { "It is used as it is" };
+            notices.push(Notice::Warning(format!(
+                "JRC {} is outside 0–20, the range of the criterion. {use_}.",
+                fixed(jrc, 1)
+            )));
+        }
+        let laboratory = Joint { jrc: jrc.max(0.0), jcs_mpa, friction_deg };
+        let jrc_sd = if measured.values.len() > 1 {
+            Some(sd(&measured.values))
+        } else {
+            within("The spread of JRC", settings.jrc_sd, 0.0, 20.0)?
+        };
+        let spreads = [
+            jrc_sd,
+            within("The spread of JCS", settings.jcs_sd_mpa, 0.0, jcs_mpa)?,
+            within("The spread of φr", settings.friction_sd_deg, 0.0, 15.0)?,
+        ];
+        let spreads = spreads.map(|spread| spread.unwrap_or(0.0));
+        let scale = |joint: Joint| block_m.map_or(joint, |block| joint.scaled(measured.length_m, LABORATORY_M, block));
+        let log_sd = (spreads[1] / jcs_mpa).powi(2).ln_1p().sqrt();
+        let mut rng = Seed::from(settings.seed).rng();
+        let mut draw = || Joint {
+            jrc: (jrc + spreads[0] * normal(&mut rng)).max(0.0),
+            jcs_mpa: jcs_mpa * (log_sd * normal(&mut rng) - log_sd * log_sd / 2.0).exp(),
+            friction_deg: Span::new(0.0, 65.0).clamp(friction_deg + spreads[2] * normal(&mut rng)),
+        };
+        let draws = (0..if spreads == [0.0; 3] { 0 } else { DRAWS }).map(|_| scale(draw())).collect();
+        let length_m = block_m.unwrap_or(0.0).max(measured.length_m);
+        Ok(Some(Self { laboratory, joint: scale(laboratory), length_m, spreads, draws, notices }))
+    }
+
+    pub fn has_spread(&self) -> bool {
+        !self.draws.is_empty()
+    }
+
+    /// The 5 % and 95 % fractiles of the peak strength. The lower is the characteristic value. NaN with no spread.
+    pub fn band_mpa(&self, normal_mpa: f64) -> Span {
+        let peaks = sorted(&self.draws.iter().map(|joint| joint.peak_mpa(normal_mpa)).collect::<Vec<_>>());
+        // Scale correction takes more from a rougher joint, so the best estimate can lie at the edge of the draws.
+        let best = if self.has_spread() { self.joint.peak_mpa(normal_mpa) } else { f64::NAN };
+        Span::new(quantile(&peaks, 0.05).min(best), quantile(&peaks, 0.95).max(best))
+    }
+}

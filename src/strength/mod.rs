@@ -1,0 +1,10 @@
+//! Shear strength of unfilled joints by Barton and Bandis. Degrees and MPa throughout.
+
+mod design;
+mod joint;
+mod shear_tests;
+
+pub use design::{Design, JrcSource, Measured, Settings};
+pub use joint::{Joint, MohrCoulomb, jcs_from_rebound, residual_friction, tilt_test_jrc};
+pub(crate) use shear_tests::guess_roles;
+pub use shear_tests::{BackAnalysis, ShearTest, ShearTests};

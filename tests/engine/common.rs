@@ -1,0 +1,138 @@
+//! What the tests share.
+
+use rockbench::Result;
+use rockbench::document::ResultTable;
+use rockbench::import::Source;
+use rockbench::job::Local;
+use rockbench::random::{Seed, normal, uniform};
+use rockbench::study::{self, Comparison, Dataset, Family, PlanStudy, Settings, Study};
+use std::io::Write;
+use std::rc::Rc;
+
+/// The bytes of a file under `../shared/data`. Where that folder is absent, says so and leaves the test.
+macro_rules! shared {
+    ($path:expr) => {
+        match $crate::common::read_shared($path) {
+            Some(bytes) => bytes,
+            None => return,
+        }
+    };
+}
+pub(crate) use shared;
+
+pub fn read_shared(path: &str) -> Option<Vec<u8>> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
+    if !folder.exists() {
+        // Written directly, since the test runner hides what `eprintln!` writes.
+        writeln!(
+            std::io::stderr(),
+            "SKIPPED {}: ../shared/data is absent",
+            std::thread::current().name().unwrap_or("")
+        )
+        .unwrap();
+        return None;
+    }
+    Some(std::fs::read(folder.join(path)).unwrap())
+}
+
+#[track_caller]
+pub fn near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+}
+
+#[track_caller]
+pub fn all_near(found: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    assert!(
+        found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance),
+        "{found:?} is not within {tolerance} of {expected:?}"
+    );
+}
+
+/// Asserts that a result is an error whose text has each of the given parts.
+#[track_caller]
+pub fn refused<T>(result: Result<T>, parts: &[&str]) {
+    let text = result.err().expect("it was accepted").to_string();
+    assert!(parts.iter().all(|part| text.contains(part)), "{text:?} lacks one of {parts:?}");
+}
+
+/// The rows of plain numbers in a text, with NaN for any other cell.
+pub fn numbers(bytes: &[u8], skip: usize) -> Vec<Vec<f64>> {
+    let cells = |line: &str| {
+        line.split([',', ' '])
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| cell.parse().unwrap_or(f64::NAN))
+            .collect::<Vec<_>>()
+    };
+    String::from_utf8_lossy(bytes).lines().skip(skip).map(cells).filter(|row| !row.is_empty()).collect()
+}
+
+/// An engine with files in it.
+#[derive(Default)]
+pub struct Desk {
+    pub local: Local,
+}
+
+impl std::ops::Deref for Desk {
+    type Target = rockbench::job::Context;
+
+    fn deref(&self) -> &Self::Target {
+        &self.local.0
+    }
+}
+
+impl Desk {
+    pub fn file(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Source {
+        Source::new(name, self.store_file(bytes.into()).unwrap())
+    }
+
+    pub fn table(&self, table: &ResultTable) -> Source {
+        self.file("table.csv", table.to_csv().unwrap())
+    }
+
+    pub fn dataset(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<Rc<Dataset>> {
+        Dataset::load(&self.file(name, bytes), self)
+    }
+
+    pub fn study(&self, source: &Source, settings: Settings) -> (Study, Rc<Comparison>) {
+        let plan = self.local.now(PlanStudy { source: source.clone(), settings }).unwrap();
+        let study = futures::executor::block_on(study::run(&self.local, plan, |_| {}));
+        let comparison = Comparison::of(&study, self).unwrap();
+        (study, comparison)
+    }
+}
+
+pub fn formulas_only() -> Settings {
+    Settings { left_out: Family::ALL.to_vec(), ..Settings::default() }
+}
+
+/// Friedman's first benchmark: five inputs, and the target as a sixth column.
+pub fn friedman(rows: usize, seed: u64) -> Vec<Vec<f64>> {
+    let rng = &mut Seed(seed).rng();
+    let mut columns: Vec<Vec<f64>> = (0..5).map(|_| (0..rows).map(|_| uniform(rng)).collect()).collect();
+    let target = |row: usize| {
+        let [a, b, c, d, e] = std::array::from_fn(|k| columns[k][row]);
+        10.0 * (std::f64::consts::PI * a * b).sin() + 20.0 * (c - 0.5).powi(2) + 10.0 * d + 5.0 * e + normal(rng)
+    };
+    columns.push((0..rows).map(target).collect());
+    columns
+}
+
+pub fn table_of(columns: &[Vec<f64>]) -> ResultTable {
+    columns
+        .iter()
+        .enumerate()
+        .fold(ResultTable::empty(""), |table, (k, column)| table.number(format!("var{k}"), column.clone()))
+}
+
+pub fn reference() -> serde_json::Value {
+    serde_json::from_str(include_str!("reference.json")).unwrap()
+}
+
+pub fn from_json<T: serde::de::DeserializeOwned>(value: &serde_json::Value) -> T {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+pub fn rows_from_json(value: &serde_json::Value) -> ndarray::Array2<f64> {
+    rockbench::learn::matrix(&from_json::<Vec<Vec<f64>>>(value)).reversed_axes()
+}

@@ -1,0 +1,10 @@
+//! The engine against closed forms, real data and the Python libraries. One binary, so that it links once.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod common;
+mod explain;
+mod formulas;
+mod learners;
+mod profiles;
+mod study;
+mod surfaces;

@@ -1,0 +1,239 @@
+//! Scans to directional roughness, and shear tests to JRC.
+
+use crate::common::*;
+use rockbench::import::{Answer, Kind, Source};
+use rockbench::random::{Seed, shuffled};
+use rockbench::roughness::surface::{Crop, Cut, DirectionalZ2};
+use rockbench::roughness::{Analysis, Preparation, Surface, synthetic};
+use rockbench::stats::{Span, mean, pick};
+use rockbench::strength::ShearTests;
+
+type Points = Vec<[f64; 3]>;
+
+fn xyz(points: &[[f64; 3]]) -> String {
+    points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect()
+}
+
+fn binary_stl(corners: &[[f64; 3]]) -> Vec<u8> {
+    let mut bytes = format!("{:80}", "solid but binary").into_bytes();
+    bytes.extend((corners.len() as u32 / 3).to_le_bytes());
+    for triangle in corners.chunks(3) {
+        bytes.extend(
+            [0; 12]
+                .into_iter()
+                .chain(triangle.as_flattened().iter().flat_map(|&v| (v as f32).to_le_bytes()))
+                .chain([0; 2]),
+        );
+    }
+    bytes
+}
+
+fn ply(corners: &[[f64; 3]], binary: bool) -> Vec<u8> {
+    let (format, kind) = if binary { ("binary_little_endian", "double") } else { ("ascii", "float") };
+    let (count, faces) = (corners.len() as u32, corners.len() / 3);
+    let header = format!(
+        "ply\nformat {format} 1.0\nelement vertex {count}\nproperty {kind} x\nproperty {kind} y\nproperty {kind} z\nproperty uchar red\nelement face {faces}\nproperty list uchar int vertex_indices\nend_header\n"
+    );
+    let mut bytes = header.replace('\n', "\r\n").into_bytes();
+    for point in corners {
+        bytes.extend(if binary {
+            [&point.map(f64::to_le_bytes).concat()[..], &[10]].concat()
+        } else {
+            xyz(&[*point]).replace('\n', " 10\n").into()
+        });
+    }
+    for i in (0..count).step_by(3) {
+        bytes.extend(if binary {
+            [&[3], &[i, i + 1, i + 2].map(u32::to_le_bytes).concat()[..]].concat()
+        } else {
+            format!("3 {i} {} {}\n", i + 1, i + 2).into()
+        });
+    }
+    bytes
+}
+
+fn obj(corners: &[[f64; 3]]) -> String {
+    corners
+        .chunks(3)
+        .map(|triangle| {
+            xyz(triangle).lines().map(|line| format!("v {line}\n")).collect::<String>() + "f -3/1 -2/1 -1/1\n"
+        })
+        .collect()
+}
+
+fn roughness(desk: &Desk, source: &Source) -> Vec<f64> {
+    Surface::load(source, desk).unwrap().directional(desk).iter().map(|way| way.roughness()).collect()
+}
+
+fn summary(values: &[f64]) -> [f64; 3] {
+    [Span::of(values.to_vec()).low, mean(values), Span::of(values.to_vec()).high]
+}
+
+#[test]
+fn izok_matches_the_authors_program_in_every_form() {
+    let (desk, stl) = (Desk::default(), shared!("izok-joint/izok.stl"));
+    let found = roughness(&desk, &desk.file("izok.stl", stl.clone()));
+    let expected = numbers(&shared!("izok-joint/expected-directions.csv"), 1);
+    println!("{:?}", summary(&found.iter().zip(&expected).map(|(found, row)| found / row[1]).collect::<Vec<_>>()));
+    assert_eq!(found.len(), expected.len());
+    found.iter().zip(expected).for_each(|(found, row)| near(found / row[1], 1.0, 0.02));
+    let corners: Points =
+        numbers(&stl, 1).into_iter().filter(|row| row.len() == 4).map(|row| [row[1], row[2], row[3]]).collect();
+    let mapped: Points = corners.iter().map(|[x, y, z]| [5e5 + x / 1e3, 5e6 + y / 1e3, 300.0 + z / 1e3]).collect();
+    for (name, bytes) in [
+        ("a.stl", binary_stl(&corners)),
+        ("a.ply", ply(&mapped, true)),
+        ("b.ply", ply(&mapped, false)),
+        ("a.obj", obj(&mapped).into()),
+    ] {
+        all_near(&roughness(&desk, &desk.file(name, bytes)), &found, 0.01);
+    }
+    let upright: Points = corners.iter().map(|&[x, y, z]| [x, -z, y]).collect();
+    all_near(&summary(&roughness(&desk, &desk.file("up.ply", ply(&upright, true)))), &summary(&found), 0.02);
+}
+
+#[test]
+fn geomint_sections_give_its_profiles_and_its_shear_tests_their_jrc() {
+    let desk = Desk::default();
+    let surface = Surface::load(&desk.file("surface.xyz", shared!("geomint-joint/surface.xyz")), &desk).unwrap();
+    let cuts: Vec<Cut> =
+        (1..=12).map(|i| Cut { from: [25.0, 5.0 * f64::from(i)], to: [125.0, 5.0 * f64::from(i)] }).collect();
+    let measured = DirectionalZ2::of(&surface).unwrap();
+    println!("{:?}", [0.0, 30.0, 45.0, 90.0, 135.0].map(|d| measured.jrc(d)));
+    let jrcs: Vec<f64> = surface
+        .sections(&cuts, Some(&measured))
+        .iter()
+        .map(|trace| Analysis::of(trace, &Preparation::default()).unwrap().headline_jrc())
+        .collect();
+    all_near(
+        &jrcs,
+        &numbers(&shared!("geomint-joint/expected-profiles.csv"), 1).iter().map(|row| row[10]).collect::<Vec<_>>(),
+        0.05,
+    );
+    let tests = ShearTests::read(
+        &Kind::ShearTests.sheet(&desk.file("t.csv", shared!("geomint-joint/shear-tests.csv")), &desk).unwrap(),
+    )
+    .unwrap();
+    let back: Vec<f64> = tests.tests.iter().map(|test| test.back_analyse(Some(120.0), Some(30.0)).joint.jrc).collect();
+    all_near(&back, &[18.81, 12.34, 12.08, 9.32], 0.006);
+}
+
+#[test]
+fn all_288_shear_tests_get_a_jrc_or_a_flag() {
+    let desk = Desk::default();
+    let tests = ShearTests::read(
+        &Kind::ShearTests.sheet(&desk.file("t.csv", shared!("joint-shear-tests/tests.csv")), &desk).unwrap(),
+    )
+    .unwrap();
+    let analyses: Vec<_> = tests.tests.iter().map(|test| test.back_analyse(None, Some(30.0))).collect();
+    assert_eq!(analyses.len(), 288);
+    assert!(analyses.iter().all(|analysis| (0.0..=20.0).contains(&analysis.joint.jrc) || !analysis.flag.is_empty()));
+    near(analyses[0].joint.jrc, ((5.18f64 / 3.0).atan().to_degrees() - 30.0) / (191.24f64 / 3.0).log10(), 1e-9);
+}
+
+fn grid(side: usize, spacing: f64, heights: &[f64]) -> Points {
+    heights.iter().enumerate().map(|(i, &z)| [spacing * (i % side) as f64, spacing * (i / side) as f64, z]).collect()
+}
+
+fn mean_section_jrc(surface: &Surface, direction: f64) -> f64 {
+    let traces = surface.sections(&surface.parallel_cuts(direction, 24), DirectionalZ2::of(surface).as_ref());
+    mean(
+        &traces
+            .iter()
+            .map(|trace| Analysis::of(trace, &Preparation::default()).unwrap().headline_jrc())
+            .collect::<Vec<_>>(),
+    )
+}
+
+#[test]
+fn an_isotropic_surface_has_a_round_rose_gridded_or_scattered() {
+    for (side, spacing) in [(220, 0.5), (300, 0.25), (150, 1.0)] {
+        let (desk, points) =
+            (Desk::default(), grid(side, spacing, &synthetic::surface(side, spacing, 0.25, 1.0, &mut Seed(1).rng())));
+        let surface = Surface::load(&desk.file("s.xyz", xyz(&points)), &desk).unwrap();
+        let along_grid = (mean_section_jrc(&surface, 0.0) + mean_section_jrc(&surface, 90.0)) / 2.0;
+        let scattered = pick(&points, &shuffled(points.len(), &mut Seed(2).rng())[..points.len() / 2]);
+        for points in [&points, &scattered].into_iter().take(if spacing < 0.3 { 2 } else { 1 }) {
+            let measured = DirectionalZ2::of(&Surface::load(&desk.file("s.xyz", xyz(points)), &desk).unwrap()).unwrap();
+            let [low, middle, high] = summary(&(0..36).map(|i| measured.jrc(5.0 * f64::from(i))).collect::<Vec<_>>());
+            println!(
+                "{spacing}: {low} {middle} {high} against {along_grid}; oblique {}",
+                mean_section_jrc(&surface, 30.0)
+            );
+            assert!(high / low < 1.05);
+            near(middle / along_grid, 1.0, 0.05);
+        }
+        near(mean_section_jrc(&surface, 30.0) / along_grid, 1.0, 0.05);
+    }
+}
+
+#[test]
+fn a_saw_tooth_with_a_hole_keeps_its_angle_in_every_table_form() {
+    let (desk, tooth) = (Desk::default(), 0.5 * 20f64.to_radians().tan());
+    let heights: Vec<f64> = (0..41 * 41)
+        .map(|i| if (i % 41, i / 41) == (20, 20) { f64::NAN } else { tooth * (i % 41 % 2) as f64 })
+        .collect();
+    let points = grid(41, 0.5, &heights);
+    let matrix: String =
+        heights.chunks(41).map(|row| row.iter().map(f64::to_string).collect::<Vec<_>>().join(",") + "\n").collect();
+    let with_axes = (0..41).map(|i| format!(",{}", 0.5 * f64::from(i))).collect::<String>()
+        + "\n"
+        + &matrix.lines().zip(0..).map(|(line, j)| format!("{},{line}\n", 0.5 * f64::from(j))).collect::<String>();
+    let named: String = points
+        .iter()
+        .enumerate()
+        .map(|(i, [x, y, z])| format!("{i};{};{};{};7\n", z / 10.0, y / 10.0, x / 10.0))
+        .collect();
+    let bare = desk.file("m.csv", matrix);
+    refused(Surface::load(&bare, &desk), &["How far apart"]);
+    for source in [
+        desk.file("s.xyz", xyz(&points)),
+        desk.file("s.csv", "id;Z (cm);Y (cm);X (cm);intensity\n".to_string() + &named),
+        desk.file("m.csv", with_axes),
+        Source { answers: vec![Answer::SpacingMm(0.5)], ..bare },
+    ] {
+        let surface = Surface::load(&source, &desk).unwrap();
+        let ways = surface.directional(&desk);
+        all_near(
+            &[ways[0].roughness(), ways[0].a0, ways[18].roughness(), surface.spacing_mm],
+            &[20.0, 0.5, 0.0, 0.5],
+            0.03,
+        );
+        assert_eq!(surface.facets(), 2 * 40 * 40 - 4, "the square about the missing point is left open");
+    }
+}
+
+#[test]
+fn a_plane_reports_its_dip_and_crops() {
+    let desk = Desk::default();
+    let plane = grid(30, 1.0, &(0..900).map(|i| -0.2 * (i % 30) as f64).collect::<Vec<_>>());
+    let source = desk.file("p.xyz", xyz(&plane));
+    let surface = Surface::load_cropped(&source, &Crop { x_to: Some(9.5), ..Crop::default() }, &desk).unwrap();
+    all_near(
+        &[surface.orientation().0, surface.orientation().1, surface.points() as f64],
+        &[0.2f64.atan().to_degrees(), 90.0, 300.0],
+        1e-6,
+    );
+    assert!(roughness(&desk, &source).iter().all(|value| *value < 1e-3));
+}
+
+#[test]
+fn damaged_and_imprecise_scans_are_named() {
+    let desk = Desk::default();
+    let mut promise = binary_stl(&[[0.0; 3]; 3]);
+    promise[80..84].copy_from_slice(&1_000_000_000u32.to_le_bytes());
+    refused(Surface::load(&desk.file("a.stl", promise), &desk), &["promises 1000000000 triangles"]);
+    let header = String::from_utf8(ply(&[], false)).unwrap().replace("vertex 0", "vertex 1000000000");
+    refused(Surface::load(&desk.file("a.ply", header), &desk), &["promises"]);
+    refused(Surface::load(&desk.file("a.obj", "v 0 0 0\nf 1 2 3\n"), &desk), &["does not have"]);
+    let rounded: Points = grid(60, 0.5, &synthetic::surface(60, 0.5, 0.3, 1.0, &mut Seed(1).rng()))
+        .iter()
+        .map(|&[x, y, z]| [x, y, (z * 5.0).round() / 5.0])
+        .collect();
+    assert!(
+        format!("{:?}", Surface::load(&desk.file("r.xyz", xyz(&rounded)), &desk).unwrap().notices)
+            .contains("precision is about 0.2 mm")
+    );
+    let metres: Points = rounded.iter().map(|point| point.map(|v| v / 1e3)).collect();
+    refused(Surface::load(&desk.file("m.xyz", xyz(&metres)), &desk), &["Which unit"]);
+}
