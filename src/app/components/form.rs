@@ -1,0 +1,246 @@
+//! Labelled controls, each bound to one place in the project.
+
+use crate::services::workspace::Workspace;
+use leptos::prelude::*;
+use rockbench::project::Project;
+use std::sync::Arc;
+
+/// A place in the project.
+pub struct Field<T> {
+    get: Arc<dyn Fn() -> T + Send + Sync>,
+    set: Arc<dyn Fn(T) + Send + Sync>,
+}
+
+/// The [`Field`] at a path in the project: `field!(strength.settings.jrc)`.
+macro_rules! field {
+    ($($path:tt)+) => {
+        $crate::components::form::Field::new(move |project| project.$($path)+.clone(), move |project, value| project.$($path)+ = value)
+    };
+}
+pub(crate) use field;
+
+impl<T: 'static> Field<T> {
+    pub fn new(
+        get: impl Fn(&Project) -> T + Send + Sync + 'static,
+        set: impl Fn(&mut Project, T) + Send + Sync + 'static,
+    ) -> Self {
+        Self::shared(Arc::new(get), Arc::new(set))
+    }
+
+    /// Not generic over the closures, which keeps the page small.
+    #[expect(clippy::type_complexity)]
+    fn shared(get: Arc<dyn Fn(&Project) -> T + Send + Sync>, set: Arc<dyn Fn(&mut Project, T) + Send + Sync>) -> Self {
+        let workspace = Workspace::get();
+        Self {
+            get: Arc::new(move || get(&workspace.project.read())),
+            set: Arc::new(move |value| workspace.edit(|project| set(project, value))),
+        }
+    }
+
+    /// The same place in other terms. `back` gives `None` for what cannot be put there.
+    fn through<U>(
+        self,
+        forth: impl Fn(T) -> U + Send + Sync + 'static,
+        back: impl Fn(U) -> Option<T> + Send + Sync + 'static,
+    ) -> Field<U> {
+        Field {
+            get: Arc::new(move || forth((self.get)())),
+            set: Arc::new(move |value| back(value).map_or((), |value| (self.set)(value))),
+        }
+    }
+}
+
+/// A setting that a number field can hold.
+pub trait Number: Sized + 'static {
+    fn shown(self) -> Option<f64>;
+    /// `typed` is `None` for an empty field.
+    fn read(typed: Option<f64>) -> Option<Self>;
+}
+
+impl Number for f64 {
+    fn shown(self) -> Option<f64> {
+        Some(self)
+    }
+
+    fn read(typed: Option<f64>) -> Option<Self> {
+        typed
+    }
+}
+
+impl Number for u32 {
+    fn shown(self) -> Option<f64> {
+        Some(self.into())
+    }
+
+    fn read(typed: Option<f64>) -> Option<Self> {
+        typed.filter(|&value| f64::from(value as u32) == value).map(|value| value as u32)
+    }
+}
+
+impl<T: Number> Number for Option<T> {
+    fn shown(self) -> Option<f64> {
+        self?.shown()
+    }
+
+    fn read(typed: Option<f64>) -> Option<Self> {
+        typed.map_or(Some(None), |_| T::read(typed).map(Some))
+    }
+}
+
+fn labelled(label: String, control: impl FnOnce(String) -> AnyView, after: AnyView) -> AnyView {
+    thread_local!(static NEXT: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    let id = format!("field-{}", NEXT.replace(NEXT.get() + 1));
+    view! { <div class="field"><label for=id.clone()>{label}</label>{control(id)}{after}</div> }.into_any()
+}
+
+/// `unit` stands beside the field, and `empty` says what an empty one means.
+pub fn number<T: Number>(label: impl Into<String>, unit: &str, empty: impl Into<String>, field: Field<T>) -> AnyView {
+    number_input(label.into(), unit.into(), empty.into(), field.through(T::shown, T::read))
+}
+
+fn number_input(label: String, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
+    let (value, input, refused) =
+        (Memo::new(move |_| get()), NodeRef::<leptos::html::Input>::new(), RwSignal::new(false));
+    let typed = |input: &web_sys::HtmlInputElement| Some(input.value_as_number()).filter(|value| value.is_finite());
+    // What is being typed stays as it is for as long as it means the stored value.
+    Effect::new(move || {
+        if let (value, Some(input)) = (value.get(), input.get())
+            && typed(&input) != value
+        {
+            input.set_value(&value.map(|value| value.to_string()).unwrap_or_default());
+            refused.set(false);
+        }
+    });
+    let on_input = move |event: leptos::ev::Event| {
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        set(typed(&input));
+        refused.set(input.validity().bad_input() || value.get_untracked() != typed(&input));
+    };
+    let control = |id: String| {
+        view! {
+            <span class="control">
+                <input id=id.clone() node_ref=input type="number" step="any" placeholder=empty aria-describedby=format!("{id}-unit") aria-invalid=move || refused.get().to_string() on:input=on_input />
+                <span id=format!("{id}-unit")>{unit}</span>
+            </span>
+        }
+        .into_any()
+    };
+    let in_use = move || {
+        value.get().map_or("Not a number, so it counts as empty.".into(), |value| format!("{value} is still in use."))
+    };
+    labelled(
+        label,
+        control,
+        (move || refused.get().then(|| view! { <span class="refused">{in_use}</span> })).into_any(),
+    )
+}
+
+pub fn slider(label: String, range: rockbench::stats::Span, Field { get, set }: Field<f64>) -> AnyView {
+    let value = Memo::new(move |_| get());
+    let on_input = move |event| event_target_value(&event).parse().map_or((), |value| set(value));
+    let step = 10f64.powf((range.width() / 40.0).log10().floor());
+    let (low, high) = ((range.low / step).ceil() * step, (range.high / step).floor() * step);
+    let control = |id: String| {
+        view! { <input id=id type="range" min=low max=high step=step prop:value=move || value.get() on:input=on_input /> }.into_any()
+    };
+    labelled(
+        label,
+        control,
+        view! { <span>{move || rockbench::document::significant(value.get(), 4)}</span> }.into_any(),
+    )
+}
+
+pub fn check(label: impl Into<String>, Field { get, set }: Field<bool>) -> AnyView {
+    view! { <label class="check"><input type="checkbox" prop:checked=move || get() on:change=move |event| set(event_target_checked(&event)) />{label.into()}</label> }.into_any()
+}
+
+pub fn text(label: &str, Field { get, set }: Field<String>) -> AnyView {
+    let value = Memo::new(move |_| get());
+    let control = |id: String| {
+        view! { <input id=id type="text" prop:value=move || value.get() on:input=move |event| set(event_target_value(&event)) /> }.into_any()
+    };
+    labelled(label.into(), control, ().into_any())
+}
+
+pub fn lines(label: &str, empty: &'static str, Field { get, set }: Field<String>) -> AnyView {
+    let value = Memo::new(move |_| get());
+    let control = |id: String| {
+        view! { <textarea id=id rows="5" placeholder=empty prop:value=move || value.get() on:input=move |event| set(event_target_value(&event))></textarea> }.into_any()
+    };
+    labelled(label.into(), control, ().into_any())
+}
+
+/// A bare list of options, of which the first shows if none is chosen.
+pub fn select(
+    id: Option<String>,
+    name: Option<String>,
+    options: Vec<String>,
+    chosen: Signal<String>,
+    pick: impl Fn(String) + 'static,
+) -> AnyView {
+    let node = NodeRef::<leptos::html::Select>::new();
+    let known = options.clone();
+    Effect::new(move || {
+        node.get().map_or((), |node| {
+            node.set_selected_index(
+                chosen.with(|chosen| known.iter().position(|option| option == chosen)).unwrap_or(0) as i32
+            )
+        })
+    });
+    let option = |text: String| view! { <option value=text.clone()>{text.clone()}</option> };
+    view! { <select node_ref=node id=id aria-label=name on:change=move |event| pick(event_target_value(&event))>{options.into_iter().map(option).collect_view()}</select> }.into_any()
+}
+
+/// A choice among names that change with the project. `default`, if given, is the option for an empty name.
+pub fn named_choice(
+    label: &str,
+    default: Option<&'static str>,
+    names: Signal<Vec<String>>,
+    Field { get, set }: Field<String>,
+) -> AnyView {
+    let (options, chosen) = (
+        Memo::new(move |_| default.map(String::from).into_iter().chain(names.get()).collect::<Vec<_>>()),
+        Signal::derive(move || get()),
+    );
+    let control = |id: String| {
+        (move || {
+            let set = set.clone();
+            select(Some(id.clone()), None, options.get(), chosen, move |name| {
+                set(if Some(name.as_str()) == default { String::new() } else { name })
+            })
+        })
+        .into_any()
+    };
+    labelled(label.into(), control, ().into_any())
+}
+
+pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
+    label: &str,
+    options: &'static [(T, &'static str)],
+    field: Field<T>,
+) -> AnyView {
+    let name_of =
+        move |value: T| options.iter().find(|option| option.0 == value).map_or(String::new(), |option| option.1.into());
+    let field =
+        field.through(name_of, move |name| options.iter().find(|option| option.1 == name).map(|option| option.0));
+    named_choice(label, None, Signal::stored(options.iter().map(|option| option.1.into()).collect()), field)
+}
+
+/// A view that is built again only when the value that it is made from changes.
+pub fn derived<T: Clone + PartialEq + Send + Sync + 'static>(
+    from: impl Fn(&Project) -> T + Send + Sync + 'static,
+    build: impl Fn(T) -> AnyView + Send + 'static,
+) -> AnyView {
+    let workspace = Workspace::get();
+    let value = Memo::new(move |_| from(&workspace.project.read()));
+    (move || {
+        let value = value.get();
+        untrack(|| build(value))
+    })
+    .into_any()
+}
+
+/// A view that is there only while a condition on the project holds.
+pub fn when(condition: fn(&Project) -> bool, build: fn() -> AnyView) -> AnyView {
+    derived(condition, move |holds| if holds { build() } else { ().into_any() })
+}

@@ -1,0 +1,13 @@
+//! The page: Leptos components over the engine's documents. All real work goes to the workers.
+
+mod components;
+mod lessons;
+mod pages;
+mod route;
+mod services;
+mod shell;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    leptos::mount::mount_to_body(shell::shell);
+}

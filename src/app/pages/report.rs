@@ -1,0 +1,92 @@
+//! The Report page.
+
+use crate::components::form::{Field, check, derived, field, lines, text};
+use crate::components::{button, folded, hint, outcome, row, stack};
+use crate::services::activity::{Activity, State};
+use crate::services::workspace::Workspace;
+use crate::services::{assets, browser};
+use leptos::prelude::*;
+use rockbench::job::Runner;
+use rockbench::project::{Export, Project, Report, ReportFormat, Section};
+
+fn details() -> AnyView {
+    stack([
+        row([
+            text("Project name", field!(name)),
+            text("Client", field!(details.client)),
+            text("Site", field!(details.site)),
+            text("Reference", field!(details.reference)),
+            text("Prepared by", field!(details.prepared_by)),
+            text("Checked by", field!(details.checked_by)),
+        ]),
+        lines("Notes", "", field!(details.notes)),
+    ])
+}
+
+fn sections(available: Vec<Section>) -> AnyView {
+    let one = |section: Section| {
+        let toggle = move |project: &mut Project, _| match project.toggled_sections.contains(&section) {
+            true => project.toggled_sections.retain(|other| *other != section),
+            false => project.toggled_sections.push(section),
+        };
+        check(section.title(), Field::new(move |project| section.is_chosen(project), toggle))
+    };
+    match available.is_empty() {
+        true => hint("The report is empty so far. Results from the other pages appear here."),
+        false => view! { <fieldset class="row"><legend>"Sections"</legend>{available.into_iter().map(one).collect_view()}</fieldset> }.into_any(),
+    }
+}
+
+pub fn page() -> AnyView {
+    let (workspace, writing, saving, again) =
+        (Workspace::get(), Activity::new("Writing the report"), Activity::new("Writing the file"), Trigger::new());
+    let paper = NodeRef::<leptos::html::Article>::new();
+    let report =
+        move || Report { project: workspace.project.get(), date: browser::timestamp(js_sys::Date::now())[..10].into() };
+    Effect::new(move |earlier: Option<()>| {
+        again.track();
+        let (report, Some(paper)) = (report(), paper.get()) else { return };
+        writing.start(async move |pool| {
+            // Typing in the details should not write the report again for every letter.
+            browser::pause(if earlier.is_some() { 300 } else { 0 }).await;
+            let pieces = pool.run(report).await?;
+            paper.set_inner_html("");
+            for piece in pieces {
+                // The engine has escaped every name in it.
+                paper.insert_adjacent_html("beforeend", &piece).map_err(browser::failure)?;
+                if piece.len() > 10_000 {
+                    browser::pause(0).await;
+                }
+            }
+            Ok(())
+        });
+    });
+    let export = move |label: &str, format: ReportFormat, ending: &'static str| {
+        button(label, move || {
+            let report = untrack(report);
+            saving.start(async move |pool| {
+                browser::download(
+                    &report.project.name.clone(),
+                    ending,
+                    &assets::get(&pool.run(Export(report, format)).await?.id)?,
+                )
+            });
+        })
+    };
+    let is_current = move || writing.state.get() == State::Idle;
+    view! {
+        <div class="screen">
+            {folded("Project details", details)}
+            {derived(|project| Section::ALL.into_iter().filter(|section| !section.parts(project).is_empty()).collect(), sections)}
+            <div class="row">
+                <button type="button" disabled=move || !is_current() on:click=|_| window().print().unwrap_or_default()>"Print"</button>
+                {export("Download HTML", ReportFormat::Html, "html")}
+                {export("Download workbook", ReportFormat::Workbook, "xlsx")}
+                <Show when=move || writing.state.get() == State::Cancelled>{button("Write the report again", move || again.notify())}</Show>
+            </div>
+            {super::study::progress()} {outcome(writing)} {outcome(saving)}
+        </div>
+        <div class="paper" class:stale=move || !is_current() tabindex="0" role="group" aria-label="The report"><article class="report" node_ref=paper></article></div>
+    }
+    .into_any()
+}

@@ -1,0 +1,276 @@
+//! The Study pages.
+
+use super::formulas;
+use crate::components::form::{Field, check, choice, derived, field, named_choice, number, when};
+use crate::components::{button, data_input, folded, heading, hint, outcome, results, results_with, row, stack};
+use crate::route::Route;
+use crate::services::activity::State;
+use crate::services::study::Fitting;
+use crate::services::workspace::Workspace;
+use leptos::prelude::*;
+use rockbench::document::{count, significant};
+use rockbench::explore::mixture::Covariance;
+use rockbench::import::Kind;
+use rockbench::learn::stack::Combiner;
+use rockbench::pages::Part;
+use rockbench::pages::study::{Chosen, View};
+use rockbench::project::Project;
+use rockbench::study::{Candidate, Family, Preset, Tuning, Validation, Variable};
+
+const VALIDATIONS: [(Validation, &str); 5] = [
+    (Validation::Automatic, "Automatic"),
+    (Validation::Blocks, "Blocks of chainage"),
+    (Validation::Groups, "Folds by specimen or group"),
+    (Validation::Shuffled, "Shuffled folds"),
+    (Validation::Holdout, "80/20 holdout"),
+];
+const TUNINGS: [(Tuning, &str); 4] =
+    [(Tuning::Automatic, "Automatic"), (Tuning::Off, "Off"), (Tuning::Grid, "Grid search"), (Tuning::Tpe, "TPE")];
+const COMBINERS: [(Option<Combiner>, &str); 3] =
+    [(None, "Chosen on inner folds"), (Some(Combiner::Weights), "Weights"), (Some(Combiner::Booster), "Booster")];
+const COVARIANCES: [(Covariance, &str); 4] = [
+    (Covariance::Full, "Full"),
+    (Covariance::Tied, "Tied"),
+    (Covariance::Diagonal, "Diagonal"),
+    (Covariance::Spherical, "Spherical"),
+];
+
+fn settings() -> AnyView {
+    let learner = |family: Family| {
+        let set = move |project: &mut Project, wanted: bool| {
+            project.study.settings.left_out.retain(|other| *other != family);
+            project.study.settings.left_out.extend((!wanted).then_some(family));
+        };
+        check(family.name(), Field::new(move |project| !project.study.settings.left_out.contains(&family), set))
+    };
+    let own_choices = || {
+        stack([
+            choice("Validation", &VALIDATIONS, field!(study.settings.validation)),
+            number("Folds", "", "", field!(study.settings.folds)),
+            number("Repeats", "", "", field!(study.settings.repeats)),
+            choice("Tuning", &TUNINGS, field!(study.settings.tuning)),
+            choice("Stack's combiner", &COMBINERS, field!(study.settings.combiner)),
+        ])
+    };
+    stack([
+        row([
+            when(|project| !project.study.settings.paper, own_choices),
+            number("Seed", "", "", field!(study.settings.seed)),
+        ]),
+        row([
+            check("Paper settings", field!(study.settings.paper)),
+            check("Standardise inputs", field!(study.settings.standardise)),
+            check("GOSS in leaf-wise boosting", field!(study.settings.goss)),
+        ]),
+        row(Family::ALL.map(learner)),
+        hint(
+            "Paper settings are the JRC paper's Table 4 with its stratified 80/20 split. The stack brings its five base learners with it.",
+        ),
+    ])
+}
+
+/// Asks for the sampling interval of a JRC table that does not give it.
+fn interval() -> AnyView {
+    let lacks =
+        |project: &Project| {
+            project.study.fitted.as_ref().is_some_and(|study| {
+                study.preset == Preset::Jrc && study.settings.interval_mm == study.asked.interval_mm
+            })
+        };
+    let ask = || {
+        let field = number("Sampling interval", "mm", "", field!(study.settings.interval_mm));
+        view! { <div class="notice Warning"><p>"At what interval were these statistics measured? An equation holds only at its own, so none is recommended until this is known."</p>{field}</div> }.into_any()
+    };
+    when(lacks, ask)
+}
+
+/// A view that fills in model by model while the study runs.
+fn live(view: View) -> AnyView {
+    let fitting = Fitting::get();
+    let part = move |project: &Project| {
+        let so_far = || {
+            fitting.partial.get().filter(|study| {
+                Some(&study.source) == project.study.source.as_ref() && study.asked == project.study.settings
+            })
+        };
+        project
+            .study_part(view.clone())
+            .or_else(|| Some(Part::Study(Chosen { study: so_far()?, model: String::new() }, view.clone())))
+    };
+    results_with(Box::new(part), RwSignal::default())
+}
+
+pub fn progress() -> AnyView {
+    let fitting = Fitting::get();
+    let waiting = move || {
+        fitting
+            .partial
+            .with(|study| study.as_ref().map_or("the models".into(), |study| count(study.waiting.len(), "model")))
+    };
+    let stopped = move || view! { <div class="notice Warning"><p>"The study was cancelled, with " {waiting} " still to fit."</p>{button("Go on fitting", move || fitting.resume())}</div> };
+    stack([
+        outcome(fitting.activity),
+        view! { <Show when=move || fitting.activity.state.get() == State::Cancelled>{stopped}</Show> }.into_any(),
+    ])
+}
+
+/// The names of the fitted models that pass a test.
+pub fn models(keep: fn(&Candidate) -> bool) -> Signal<Vec<String>> {
+    let workspace = Workspace::get();
+    Signal::derive(move || {
+        let project = workspace.project.read();
+        project
+            .current_study()
+            .iter()
+            .flat_map(|study| &study.entries)
+            .filter(|entry| keep(&entry.candidate))
+            .map(|entry| entry.candidate.name.clone())
+            .collect()
+    })
+}
+
+fn model_choice() -> AnyView {
+    row([named_choice("Model", Some("Recommended"), models(|_| true), field!(study.model))])
+}
+
+pub fn inputs(project: &Project) -> Vec<Variable> {
+    project.study.fitted.as_ref().map(|study| study.inputs.clone()).unwrap_or_default()
+}
+
+fn typed_row() -> AnyView {
+    let input = |variable: Variable| {
+        let (name, key) = (variable.name.clone(), variable.name.clone());
+        let field = Field::new(
+            move |project| project.study.typed_row.get(&name),
+            move |project, value| project.study.typed_row.set(&key, value),
+        );
+        number(variable.name, &variable.unit, significant(variable.median, 4), field)
+    };
+    stack([
+        derived(inputs, move |inputs| row(inputs.into_iter().map(input).collect::<Vec<_>>())),
+        hint("An empty field takes the median of the training data."),
+    ])
+}
+
+fn overview() -> AnyView {
+    stack([
+        live(View::Ranking),
+        when(
+            |project| project.current_study().is_some(),
+            || stack([heading("Measured against predicted"), model_choice()]),
+        ),
+        results(|project| project.study_part(View::Model)),
+        live(View::Formulas),
+        results(|project| project.study_part(View::Data)),
+    ])
+}
+
+fn explore() -> AnyView {
+    let classes = row([
+        choice("Covariance", &COVARIANCES, field!(study.mixture.covariance)),
+        number("Classes", "", "by BIC", field!(study.mixture.classes)),
+        number("Stop after", "steps", "converged", field!(study.mixture.steps)),
+        number("Seed of the starts", "", "", field!(study.mixture.seed)),
+    ]);
+    stack([
+        row([number("Grey coefficient ρ", "", "", field!(study.explore.rho))]),
+        results(Project::explore_part),
+        heading("Latent classes"),
+        classes,
+        results(Project::mixture_part),
+        folded("Assign a typed row to a class", typed_row),
+    ])
+}
+
+fn explain() -> AnyView {
+    let subject = |typed: bool| {
+        if typed { typed_row() } else { row([number("Row of the file", "", "first", field!(study.explained_line))]) }
+    };
+    stack([
+        model_choice(),
+        results(|project| project.study_part(View::Importance)),
+        heading("One row: LIME and Shapley values"),
+        row([check("Explain a typed row", field!(study.explain_typed_row))]),
+        derived(|project| project.study.explain_typed_row, subject),
+        results(|project| project.study_part(project.one_row_view())),
+        heading("Over all rows"),
+        results(|project| project.study_part(View::LimeSummary)),
+        results(|project| project.study_part(View::ShapleySummary)),
+        heading("Noise in the inputs"),
+        row([0, 1, 2].map(|k| number(format!("Noise level {}", k + 1), "%", "none", field!(study.noise_percent[k])))),
+        results(|project| project.study_part(project.noise_view())),
+        heading("All models"),
+        results(|project| project.study_part(View::AcrossModels)),
+        folded("Compare standardising off and on", || results(|project| project.study_part(View::Standardising))),
+    ])
+}
+
+fn fitting() -> AnyView {
+    stack([
+        heading("Your own formulas"),
+        formulas::editor(),
+        live(View::Formulas),
+        heading("Optimiser race"),
+        row([
+            named_choice(
+                "Formula to race",
+                Some("Best fitting"),
+                models(|candidate| candidate.formula().is_some()),
+                field!(study.race.formula),
+            ),
+            number("Seeds", "", "", field!(study.race.seeds)),
+            number("Generations", "", "", field!(study.race.generations)),
+        ]),
+        results(|project| project.study_part(View::Race(project.study.race.clone()))),
+    ])
+}
+
+fn predict() -> AnyView {
+    let fitted = || stack([model_choice(), typed_row(), results(|project| project.study_part(project.predict_view()))]);
+    let none = || {
+        view! { <p>"Predictions need a model. " <a href=Route::Study.href()>"Start a study"</a> " first."</p> }
+            .into_any()
+    };
+    stack([
+        data_input(Kind::Rows, "Open a table with the study's inputs to predict every row, or type one row below."),
+        progress(),
+        when(|project| project.study.source.is_none(), none),
+        when(|project| project.current_study().is_some(), fitted),
+    ])
+}
+
+pub fn page(route: Route) -> AnyView {
+    let tab = |to: Route| view! { <a href=to.href() aria-current=(to == route).then_some("page")>{if to == Route::Study { "Overview" } else { to.title() }}</a> };
+    let tabs = view! { <nav class="tabs" aria-label="Study">{Route::STUDY.map(tab)}</nav> }.into_any();
+    let content = move || match route {
+        Route::Explore => explore(),
+        Route::Explain => when(|project| project.current_study().is_some(), explain),
+        Route::Fitting => fitting(),
+        Route::Models => stack([
+            live(View::AllMetrics),
+            heading("One model in detail"),
+            model_choice(),
+            results(|project| project.study_part(View::Model)),
+            results(|project| project.study_part(View::LearningCurve)),
+        ]),
+        _ => overview(),
+    };
+    if route == Route::Predict {
+        return stack([tabs, predict()]);
+    }
+    let open = move |is_open: bool| {
+        if is_open {
+            stack([folded("Study settings", settings), progress(), interval(), content()])
+        } else {
+            ().into_any()
+        }
+    };
+    stack([
+        tabs,
+        data_input(
+            Kind::Study,
+            "Open a tunnel log, a table of roughness statistics with measured JRC, or any table of numbers, to fit and compare models.",
+        ),
+        derived(|project| project.study.source.is_some(), open),
+    ])
+}

@@ -1,0 +1,12 @@
+//! What the pages stand on: the project, its storage, the workers and the browser.
+
+pub mod activity;
+pub mod assets;
+pub mod browser;
+pub mod links;
+pub mod pool;
+pub mod storage;
+pub mod study;
+#[path = "../../worker/wire.rs"]
+mod wire;
+pub mod workspace;

@@ -1,0 +1,227 @@
+//! The pool of workers. Dropping a job's future cancels it, and a worker that dies is replaced.
+
+use super::wire::{Reply, Request};
+use super::{assets, browser};
+use futures::channel::oneshot;
+use leptos::prelude::{document, set_timeout, window};
+use rockbench::job::{AssetId, Lane, Named, Runner, assets_in, decode, encode};
+use rockbench::{Result, error};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, MessageEvent, UrlSearchParams, Worker};
+
+const MOST_WORKERS: usize = 8;
+/// A cancelled job may finish within this time. After it, stopping the worker costs less than waiting.
+const GRACE: Duration = Duration::from_millis(250);
+
+pub enum Progress {
+    Share(f64),
+    Interim(Vec<u8>),
+}
+
+/// An encoded result, with handles that keep the assets it made alive until it is decoded.
+type Output = (Vec<u8>, Vec<AssetId>);
+
+struct Task {
+    number: u64,
+    lane: Lane,
+    request: JsValue,
+    reply: oneshot::Sender<Result<Output>>,
+    listener: Rc<dyn Fn(Progress)>,
+}
+
+struct Slot {
+    worker: Worker,
+    ready: bool,
+    task: Option<Task>,
+    _handler: Closure<dyn Fn(Event)>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Empty until a worker is first needed, and again after it dies.
+    slots: Vec<Option<Slot>>,
+    queue: Vec<Task>,
+    tasks: u64,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::default();
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}
+
+/// One per core, unless the address asks for a number with `?workers=`.
+fn size() -> usize {
+    let asked = window()
+        .location()
+        .search()
+        .ok()
+        .and_then(|search| UrlSearchParams::new_with_str(&search).ok()?.get("workers")?.parse().ok());
+    asked.unwrap_or(window().navigator().hardware_concurrency() as usize).clamp(1, MOST_WORKERS)
+}
+
+fn spawn(index: usize) -> Result<Slot> {
+    let address = document().document_element().and_then(|root| root.get_attribute("data-worker")).unwrap_or_default();
+    let worker = Worker::new(&address).map_err(browser::failure)?;
+    let handler = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+        match event.dyn_ref::<MessageEvent>().and_then(|message| serde_wasm_bindgen::from_value(message.data()).ok()) {
+            Some(reply) => receive(index, reply),
+            None => {
+                event.prevent_default();
+                bury(index);
+            }
+        }
+    });
+    worker.set_onmessage(Some(handler.as_ref().unchecked_ref()));
+    worker.set_onerror(Some(handler.as_ref().unchecked_ref()));
+    Ok(Slot { worker, ready: false, task: None, _handler: handler })
+}
+
+impl State {
+    fn fail_queue(&mut self) {
+        let error = error!(
+            "The calculation could not start, because a part of Rockbench did not load. Check the connection and reload. Your work is kept."
+        );
+        self.queue.drain(..).for_each(|task| task.reply.send(Err(error.clone())).unwrap_or_default());
+    }
+
+    fn fill(&mut self) {
+        self.slots.resize_with(size(), || None);
+        for index in 0..self.slots.len() {
+            if self.slots[index].is_none() {
+                self.slots[index] = spawn(index).inspect_err(|_| self.fail_queue()).ok();
+            }
+        }
+    }
+
+    /// Gives waiting tasks to idle workers. The first worker, which holds the files, is the last to get other work.
+    fn assign(&mut self) {
+        for (index, slot) in self.slots.iter_mut().enumerate().rev() {
+            let Some(slot) = slot.as_mut().filter(|slot| slot.ready && slot.task.is_none()) else { continue };
+            let suits = |task: &Task| task.lane != Lane::Files || index == 0;
+            let next = self
+                .queue
+                .iter()
+                .position(|task| suits(task) && task.lane != Lane::Bulk)
+                .or_else(|| self.queue.iter().position(suits));
+            let Some(task) = next.map(|position| self.queue.remove(position)) else { continue };
+            match slot.worker.post_message(&task.request) {
+                Ok(()) => slot.task = Some(task),
+                Err(cause) => task.reply.send(Err(browser::failure(cause))).unwrap_or_default(),
+            }
+        }
+    }
+
+    fn resume(&mut self) {
+        if !self.queue.is_empty() {
+            self.fill();
+            self.assign();
+        }
+    }
+}
+
+/// Starts the workers ahead of the first job.
+pub fn warm() {
+    STATE.with_borrow_mut(State::fill);
+}
+
+fn receive(index: usize, reply: Reply) {
+    let update = STATE.with_borrow_mut(|state| {
+        let slot = state.slots[index].as_mut()?;
+        let listener = slot.task.as_ref().filter(|task| !task.reply.is_canceled()).map(|task| task.listener.clone());
+        match reply {
+            Reply::Ready => slot.ready = true,
+            Reply::Progress(share) => return Some((listener?, Progress::Share(share))),
+            Reply::Interim(output) => return Some((listener?, Progress::Interim(output.to_vec()))),
+            Reply::Done { output, assets: made } => {
+                let mut ids = Vec::new();
+                made.for_each(&mut |content, id| {
+                    let id = AssetId::from(id.as_string().unwrap_or_default().as_str());
+                    assets::insert(&id, &content);
+                    ids.push(id);
+                });
+                slot.task.take()?.reply.send(Ok((output.to_vec(), ids))).unwrap_or_default();
+            }
+        }
+        state.assign();
+        None
+    });
+    if let Some((listener, update)) = update {
+        listener(update);
+    }
+}
+
+fn bury(index: usize) {
+    STATE.with_borrow_mut(|state| {
+        let Some(mut slot) = state.slots[index].take() else { return };
+        if !slot.ready {
+            return state.fail_queue();
+        }
+        let error = error!("The calculation stopped, most likely because the browser ran out of memory. Your work is kept. Try a smaller file, or close other tabs.");
+        slot.task.take().map(|task| task.reply.send(Err(error)));
+        state.resume();
+    });
+}
+
+/// Cancels its task when dropped.
+struct Claim(u64);
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let number = self.0;
+        let running = move |state: &State| {
+            state.slots.iter().position(|slot| {
+                slot.as_ref().and_then(|slot| slot.task.as_ref()).is_some_and(|task| task.number == number)
+            })
+        };
+        STATE.with_borrow_mut(|state| state.queue.retain(|task| task.number != number));
+        let stop = move |state: &mut State| {
+            if let Some(index) = running(state) {
+                state.slots[index] = None;
+                state.fill();
+            }
+        };
+        if STATE.with_borrow(running).is_some() {
+            set_timeout(move || STATE.with_borrow_mut(stop), GRACE);
+        }
+    }
+}
+
+/// The pool, with someone to tell of a job's progress.
+#[derive(Clone)]
+pub struct Pool(pub Rc<dyn Fn(Progress)>);
+
+impl Pool {
+    async fn submit(&self, name: &str, lane: Lane, job: Vec<u8>, ids: Vec<AssetId>) -> Result<Output> {
+        let request = Request { name: name.into(), job: job[..].into(), assets: js_sys::Map::new() };
+        for id in &ids {
+            request.assets.set(&id.as_str().into(), &assets::get(id)?);
+        }
+        let request = serde_wasm_bindgen::to_value(&request).map_err(|cause| browser::failure(cause.into()))?;
+        let (reply, answer) = oneshot::channel();
+        let _claim = STATE.with_borrow_mut(|state| {
+            state.tasks += 1;
+            state.queue.push(Task { number: state.tasks, lane, request, reply, listener: self.0.clone() });
+            state.resume();
+            Claim(state.tasks)
+        });
+        answer.await.map_err(|_| error!("The calculation was stopped."))?
+    }
+}
+
+impl Runner for Pool {
+    async fn run<J: Named>(&self, job: J) -> Result<J::Output> {
+        let (bytes, ids) = assets_in(|| encode(&job));
+        let (output, _made) = self.submit(J::NAME, job.lane(), bytes?, ids).await?;
+        decode(&output)?
+    }
+}

@@ -1,0 +1,231 @@
+//! The open project: saved as it changes, with undo for what is removed.
+
+use super::activity::Busy;
+use super::browser::Kept;
+use super::storage::{self, Saved};
+use futures::lock::Mutex;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rockbench::Result;
+use rockbench::import::{Kind, Source};
+use rockbench::job::AssetId;
+use rockbench::project::Project;
+use std::sync::Arc;
+
+const OPEN_PROJECT: Kept = Kept::ForTheTab("rockbench-project");
+const MOST_UNDOS: usize = 5;
+
+#[derive(Clone, PartialEq)]
+pub enum Saving {
+    Done,
+    Underway,
+    Failed(String),
+}
+
+#[derive(Clone)]
+pub struct Undo {
+    pub what: String,
+    /// The kind of data to take back from `earlier`, or `None` for the whole of a deleted project.
+    kind: Option<Kind>,
+    earlier: Project,
+}
+
+/// Where the open project is stored, and what was last stored there.
+struct Stored {
+    id: String,
+    revision: u32,
+    project: Project,
+}
+
+#[derive(Clone, Copy)]
+pub struct Workspace {
+    pub project: RwSignal<Project>,
+    pub saving: RwSignal<Saving>,
+    /// The id of the open project. It is empty until the last one has been looked for.
+    pub id: RwSignal<String>,
+    /// Rises when another project is opened, so that the page starts afresh.
+    pub generation: RwSignal<u32>,
+    pub undos: RwSignal<Vec<Undo>>,
+    /// Something that happened to the project as a whole, which the user must hear of.
+    pub alert: RwSignal<Option<String>>,
+    /// Its lock puts saves and changes of project in a queue.
+    stored: StoredValue<Arc<Mutex<Stored>>>,
+    busy: Busy,
+}
+
+pub fn blank() -> Project {
+    Project { name: "Untitled project".into(), ..Project::default() }
+}
+
+fn fresh_id() -> Result<String> {
+    AssetId::fresh().map(|id| id.as_str().into())
+}
+
+impl Workspace {
+    pub fn provide() -> Self {
+        let workspace = Self {
+            project: RwSignal::new(blank()),
+            saving: RwSignal::new(Saving::Done),
+            id: RwSignal::default(),
+            generation: RwSignal::default(),
+            undos: RwSignal::default(),
+            alert: RwSignal::default(),
+            stored: StoredValue::new(Arc::new(Mutex::new(Stored { id: String::new(), revision: 0, project: blank() }))),
+            busy: Busy::get(),
+        };
+        provide_context(workspace);
+        workspace.attempt(workspace.reopen());
+        window_event_listener(leptos::ev::beforeunload, move |event| {
+            if workspace.saving.get_untracked() != Saving::Done {
+                event.prevent_default();
+            }
+        });
+        workspace
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    /// Runs work on the project as a whole, which outlives any page, and reports its failure.
+    pub fn attempt(self, work: impl Future<Output = Result<()>> + 'static) {
+        let hold = self.busy.hold();
+        spawn_local(async move {
+            if let Err(error) = work.await {
+                self.alert.set(Some(error.to_string()));
+            }
+            drop(hold);
+        });
+    }
+
+    /// Opens this tab's project, or else the latest. Blocked storage is reported by the first save.
+    async fn reopen(self) -> Result<()> {
+        let (records, own) = (storage::list().await.unwrap_or_default(), OPEN_PROJECT.get());
+        let Some(record) = records.iter().find(|record| Some(&record.id) == own.as_ref()).or(records.first()) else {
+            return self.create(blank()).await;
+        };
+        let opened = self.open(&record.id).await;
+        if opened.is_err() {
+            self.create(blank()).await?;
+        }
+        opened.map_err(|error| error.within(&format!("{} could not be opened", record.name)))
+    }
+
+    /// Changes the project and saves it.
+    pub fn edit(self, change: impl FnOnce(&mut Project)) {
+        self.project.update(change);
+        self.save();
+    }
+
+    fn save(self) {
+        if self.saving.get_untracked() == Saving::Done {
+            self.saving.set(Saving::Underway);
+        }
+        let (hold, stored) = (self.busy.hold(), self.stored.get_value());
+        spawn_local(async move {
+            let outcome = self.write(&mut *stored.lock().await).await;
+            self.saving.set(outcome.map_or_else(|error| Saving::Failed(error.to_string()), |()| Saving::Done));
+            drop(hold);
+        });
+    }
+
+    /// Saves until what is stored is the project as it stands.
+    async fn write(self, stored: &mut Stored) -> Result<()> {
+        while self.project.with_untracked(|project| *project != stored.project) {
+            let project = self.project.get_untracked();
+            match storage::save(&stored.id, stored.revision, &project).await? {
+                Saved::As(revision) => (stored.revision, stored.project) = (revision, project),
+                Saved::Conflict => {
+                    (stored.id, stored.revision) = (fresh_id()?, 0);
+                    self.announce(&stored.id);
+                    let name = format!("{} (copy)", project.name);
+                    self.alert.set(Some(format!(
+                        "Another tab has changed this project. Both versions are kept: this tab's is now “{name}”."
+                    )));
+                    self.project.update(|project| project.name = name);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn announce(self, id: &str) {
+        OPEN_PROJECT.set(id);
+        self.id.set(id.into());
+    }
+
+    /// Changes to another project, unless that would lose work that could not be saved.
+    async fn switch(self, next: impl Future<Output = Result<(Stored, Project)>>) -> Result<()> {
+        let stored = self.stored.get_value();
+        let mut stored = stored.lock().await;
+        if self.write(&mut stored).await.is_err() {
+            let question = "The open project could not be saved in this browser, and will be lost unless you have downloaded it. Go on?";
+            rockbench::ensure!(window().confirm_with_message(question).unwrap_or(false), "The open project was kept.");
+        }
+        let project;
+        (*stored, project) = next.await?;
+        self.announce(&stored.id);
+        self.undos.update(|undos| undos.retain(|undo| undo.kind.is_none()));
+        self.project.set(project);
+        self.generation.update(|generation| *generation += 1);
+        self.save();
+        Ok(())
+    }
+
+    pub async fn open(self, id: &str) -> Result<()> {
+        self.switch(async {
+            storage::load(id)
+                .await
+                .map(|(project, revision)| (Stored { id: id.into(), revision, project: project.clone() }, project))
+        })
+        .await
+    }
+
+    /// A blank project is not stored until something is put in it.
+    pub async fn create(self, project: Project) -> Result<()> {
+        self.switch(async { Ok((Stored { id: fresh_id()?, revision: 0, project: blank() }, project)) }).await
+    }
+
+    pub async fn delete(self, id: &str) -> Result<()> {
+        if self.id.get_untracked() == id {
+            self.create(blank()).await?;
+        }
+        let (earlier, _) = storage::load(id).await?;
+        storage::delete(id).await?;
+        self.offer_undo(Undo { what: format!("Deleted “{}”.", earlier.name), kind: None, earlier });
+        Ok(())
+    }
+
+    fn offer_undo(self, undo: Undo) {
+        self.undos.update(|undos| {
+            undos.push(undo);
+            undos.drain(..undos.len().saturating_sub(MOST_UNDOS));
+        });
+    }
+
+    /// Puts files in place of those that are open, in a way that can be undone.
+    pub fn set_sources(self, kind: Kind, sources: Vec<Source>) {
+        let earlier = self.project.get_untracked();
+        if let Some(old) =
+            earlier.sources(kind).first().filter(|old| sources.first().is_none_or(|new| new.file != old.file))
+        {
+            let what = format!("{} {}.", if sources.is_empty() { "Removed" } else { "Replaced" }, old.name);
+            self.offer_undo(Undo { what, kind: Some(kind), earlier });
+        }
+        self.edit(|project| project.set_sources(kind, sources));
+    }
+
+    /// Changes something else about one kind of data, in a way that can be undone.
+    pub fn edit_undoably(self, kind: Kind, what: &str, change: impl FnOnce(&mut Project)) {
+        self.offer_undo(Undo { what: what.into(), kind: Some(kind), earlier: self.project.get_untracked() });
+        self.edit(change);
+    }
+
+    pub fn undo(self) {
+        match self.undos.try_update(Vec::pop).flatten() {
+            Some(Undo { kind: Some(kind), earlier, .. }) => self.edit(|project| project.restore(kind, earlier)),
+            Some(Undo { earlier, .. }) => self.attempt(self.create(earlier)),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Builds the site, and stamps it with a version so that old and new files can never be mixed.
+
+use crate::tools;
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+use xshell::{Shell, cmd};
+
+pub fn build(sh: &Shell) -> Result<()> {
+    tools::trunk(sh)?;
+    cmd!(sh, "trunk build --skip-version-check").env_remove("NO_COLOR").run()?;
+    let (built, mut files, mut hash) = (sh.current_dir().join("target/site"), Vec::new(), Sha256::new());
+    for entry in WalkDir::new(&built).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_file() {
+            let content = sh.read_binary_file(&path)?;
+            hash.update(&content);
+            files.push((path.strip_prefix(&built)?.to_string_lossy().replace('\\', "/"), content));
+        }
+    }
+    let version = format!("{:x}", hash.finalize())[..12].to_string();
+    let stamp = |text: &str| text.replace("assets/", &format!("assets-{version}/"));
+    let cached = files
+        .iter()
+        .filter(|file| file.0 != "service-worker.js")
+        .map(|file| stamp(&file.0).replace("index.html", "./"));
+    let cached = format!("{:?}", cached.collect::<Vec<_>>());
+    sh.remove_path("dist")?;
+    for (name, content) in files {
+        let content = match name.as_str() {
+            "index.html" => stamp(&String::from_utf8(content)?).into_bytes(),
+            "service-worker.js" => String::from_utf8(content)?
+                .replace("BUILD_VERSION", &version)
+                .replace("[\"BUILD_FILES\"]", &cached)
+                .into_bytes(),
+            _ => content,
+        };
+        sh.write_file(format!("dist/{}", stamp(&name)), content)?;
+    }
+    println!("The site is in dist/, version {version}.");
+    Ok(())
+}
