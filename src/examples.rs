@@ -168,7 +168,7 @@ fn ground(rows: usize, rng: &mut Rng) -> Vec<Vec<f64>> {
         let skewed = |z: f64| if input < 2 { (0.45 * z - 0.101).exp_m1() / 0.474 } else { 1.08 * z };
         scores
             .into_iter()
-            .map(|z| rounded(Span::new(low, high).clamp(mean + sd * skewed(z)), [1, 1, 0, 2, 1][input]))
+            .map(|z| Span::new(low, high).clamp(rounded(mean + sd * skewed(z), [1, 1, 0, 2, 1][input])))
             .collect()
     };
     scores.into_iter().zip(tunnel::TABLE_1).enumerate().map(column).collect()

@@ -1,5 +1,6 @@
 //! Rockbench's engine. It has no browser dependency, so its tests and profiles run natively.
 
+pub mod benchmark;
 pub mod chart;
 pub mod document;
 mod error;

@@ -101,7 +101,7 @@ const LESSONS: [Lesson; 5] = [
             (
                 Route::Models,
                 r#"{"study":{"settings":{"tuning":"Off"},"model":"M6"}}"#,
-                "M6 has seven coefficients, too few to memorise noise, and its two plots look alike. This log was generated from M6, so here it must win.",
+                "M6 has seven coefficients, too few to memorise noise, and its two plots look alike. This log was generated from M6, which favours the formulas.",
             ),
         ],
     },

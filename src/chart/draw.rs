@@ -177,7 +177,7 @@ fn legend<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, width: f64, top: f64) 
     }
     for series in chart.series.iter().filter(|series| !series.name.is_empty()) {
         let name = shorten(&series.name, width - 44.0);
-        let room = width_of(&name) + 32.0;
+        let room = width_of(&name) + 38.0;
         if x > 8.0 && x + room > width {
             (x, y) = (8.0, y + 18.0);
         }

@@ -195,7 +195,12 @@ impl Chart {
                 (Shape::Polar, _) => width.clamp(300, 440),
                 (_, 0) if self.field.is_some() => (width * 2 / 3).clamp(280, 460),
                 (_, 0) => 320,
-                (_, rows) => 110 + rows * (20 + 7 * self.series.len().min(3) as u32),
+                (_, rows) => {
+                    80 + rows
+                        * (14
+                            + 7 * self.series.iter().filter(|series| !series.name.is_empty()).count().clamp(1, 4)
+                                as u32)
+                }
             }
     }
 

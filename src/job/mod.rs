@@ -64,6 +64,7 @@ macro_rules! jobs {
 }
 
 jobs! {
+    benchmark::Measure,
     import::Inspect,
     examples::MakeExample,
     study::PlanStudy,

@@ -248,18 +248,18 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
     let (hours, [p10, p50, p90]) = (forecast.hours.iter().sum::<f64>(), percentiles(&forecast.days));
     let working =
         format!("At {} % utilisation and {} hours a day", settings.utilisation_percent, settings.hours_per_day);
+    let percentile =
+        |name: &str, days: f64, detail: &str| Figure::new(name, format!("{} days", fixed(days, 1)), detail);
+    let advance = fixed(drive.length_m() / hours * per_day, 1);
     document.figures([
         Figure::new("Duration", format!("{} days", fixed(hours / per_day, 2)), working),
+        percentile("P10", p10, "One draw in ten is quicker"),
+        percentile("P50", p50, "The middle draw"),
+        percentile("P90", p90, "One draw in ten is slower"),
         Figure::new(
-            "P10 / P50 / P90",
-            [p10, p50, p90].map(|days| fixed(days, 1)).join(" / "),
-            "Working days. Nine draws in ten finish by P90",
-        ),
-        Figure::new("Boring hours", fixed(hours, 2), format!("{} m by {name}", significant(drive.length_m(), 6))),
-        Figure::new(
-            "Mean advance",
-            format!("{} m/day", fixed(drive.length_m() / hours * per_day, 1)),
-            count(drive.sections.len(), "section"),
+            "Boring hours",
+            fixed(hours, 2),
+            format!("{} m by {name}, {advance} m a day", significant(drive.length_m(), 6)),
         ),
     ]);
     mark_synthetic(&mut document, [&input.source]);

@@ -124,7 +124,7 @@ impl FitSplits {
     fn split(&self, index: usize, context: &Context) -> Result<(SplitResult, Option<Model>)> {
         let (data, folds) = (context.load(&self.data)?, folds(&self.data, &self.settings, context)?);
         let (split, seed) = (&folds.splits[index], Seed::from(self.settings.seed).child(1).child(index));
-        let inner = || folds.inner(&data, index, seed.child(0));
+        let inner = || folds.inner(&data, index);
         let (mut result, model, shown) = match &self.method {
             Method::Single { learner, is_base } => {
                 let learner = if index == 0 { learner.clone() } else { learner.in_a_fold() };

@@ -23,6 +23,7 @@ pub struct Folds {
     /// Rows shuffled with no regard to chainage or specimen, for comparison. Empty where that is the ranking.
     pub shuffled: Range<usize>,
     pub description: String,
+    seed: Seed,
 }
 
 /// The specimen of each row, where there are enough of them to hold some out, and some out of the rest.
@@ -142,11 +143,13 @@ impl Folds {
             ranking,
             splits,
             description,
+            seed: seed.child(repeats + 1),
         })
     }
 
     /// The folds inside one split's training rows, for tuning and stacking. They keep to the same kind of split.
-    pub fn inner(&self, data: &Dataset, split: usize, seed: Seed) -> Vec<Split> {
+    pub fn inner(&self, data: &Dataset, split: usize) -> Vec<Split> {
+        let seed = self.seed.child(split);
         let (rows, folds) = (&self.splits[split].train, if data.rows() > super::tuning::LARGE_ROWS { 3 } else { 5 });
         match self.validation {
             _ if self.shuffled.contains(&split) => {

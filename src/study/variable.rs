@@ -52,9 +52,9 @@ impl Variable {
         sheet.values_in(at, Unit::parse(&self.unit), notices)
     }
 
-    /// "UCS 250 (fitted on 118.3 to 199.7)", for a value outside the range.
+    /// "UCS 250 is outside 118.3 to 199.7", for a value outside the range.
     pub fn outside(&self, value: f64) -> Option<String> {
-        let [value_text, low, high] = [value, self.range.low, self.range.high].map(|v| significant(v, 4));
+        let [value_text, low, high] = [value, self.range.low, self.range.high].map(|v| significant(v, 6));
         (!self.range.contains(value)).then(|| format!("{} {value_text} is outside {low} to {high}", self.name))
     }
 }

@@ -3,8 +3,12 @@
 
 mod common;
 mod explain;
+mod files;
+mod forecast;
 mod formulas;
 mod learners;
 mod profiles;
+mod project;
+mod properties;
 mod study;
 mod surfaces;

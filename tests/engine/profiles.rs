@@ -36,11 +36,7 @@ fn geomint_gives_the_numpy_values_however_it_is_turned() {
             near(analysis.headline_jrc(), expected[10], 0.005);
         }
     }
-    println!("{:?}", results.analyses.iter().map(|a| a.jrc).collect::<Vec<_>>()[1]);
-    println!(
-        "straight edge {}",
-        mean(&results.analyses.iter().map(|analysis| analysis.jrc[STRAIGHT_EDGE]).collect::<Vec<_>>())
-    );
+    near(mean(&results.analyses.iter().map(|analysis| analysis.jrc[STRAIGHT_EDGE]).collect::<Vec<_>>()), 9.0, 1.0);
 }
 
 fn sine(spacing: f64, length: f64) -> Vec<[f64; 2]> {

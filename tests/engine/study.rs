@@ -116,7 +116,7 @@ fn a_specimen_is_never_on_both_sides_of_a_ranking_fold() {
             assert!(apart(&outer.train, &outer.test), "{validation:?}");
             assert!(
                 folds
-                    .inner(&data, index, Seed(1))
+                    .inner(&data, index)
                     .iter()
                     .all(|inner| apart(&pick(&outer.train, &inner.train), &pick(&outer.train, &inner.test)))
             );

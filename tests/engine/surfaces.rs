@@ -1,11 +1,12 @@
 //! Scans to directional roughness, and shear tests to JRC.
 
 use crate::common::*;
+use rockbench::import::profiles::Trace;
 use rockbench::import::{Answer, Kind, Source};
 use rockbench::random::{Seed, shuffled};
 use rockbench::roughness::surface::{Crop, Cut, DirectionalZ2};
-use rockbench::roughness::{Analysis, Preparation, Surface, synthetic};
-use rockbench::stats::{Span, mean, pick};
+use rockbench::roughness::{Analysis, Preparation, Profile, Statistics, Surface, synthetic};
+use rockbench::stats::{Span, mean, pick, rms};
 use rockbench::strength::ShearTests;
 
 type Points = Vec<[f64; 3]>;
@@ -99,7 +100,13 @@ fn geomint_sections_give_its_profiles_and_its_shear_tests_their_jrc() {
     let cuts: Vec<Cut> =
         (1..=12).map(|i| Cut { from: [25.0, 5.0 * f64::from(i)], to: [125.0, 5.0 * f64::from(i)] }).collect();
     let measured = DirectionalZ2::of(&surface).unwrap();
-    println!("{:?}", [0.0, 30.0, 45.0, 90.0, 135.0].map(|d| measured.jrc(d)));
+    for direction in [0.0, 90.0] {
+        // Over every row, the rose must agree with the rows themselves.
+        let rows = surface.sections(&surface.parallel_cuts(direction, 120), Some(&measured));
+        let z2 =
+            |trace: &Trace| Statistics::of(&Profile::new(trace.points.clone(), 1.0).unwrap(), 0.5).unwrap().values[0];
+        near(measured.z2(direction) / rms(&rows.iter().map(z2).collect::<Vec<_>>()), 1.0, 0.03);
+    }
     let jrcs: Vec<f64> = surface
         .sections(&cuts, Some(&measured))
         .iter()

@@ -21,7 +21,7 @@ fn basics() -> AnyView {
         named_choice("Model", Some("Automatic"), Signal::derive(names), field!(forecast.settings.model)),
         number("Utilisation", "%", "", field!(forecast.settings.simulation.utilisation_percent)),
         number("Working hours", "a day", "", field!(forecast.settings.simulation.hours_per_day)),
-        number("Tunnel bearing", "°", "for α from dip", field!(forecast.settings.bearing_deg)),
+        number("Tunnel bearing", "°", "for dips", field!(forecast.settings.bearing_deg)),
     ])
 }
 

@@ -108,16 +108,18 @@ impl Settings {
     }
 
     /// A box about a scout, wide enough for each parameter to change sign and to move the prediction by twice the
-    /// target's spread.
+    /// target's spread, even where the others make up for it.
     fn box_about(&self, scout: &Member, objective: &mut Objective) -> Result<Vec<Span>> {
         let all: Vec<usize> = (0..scout.position.len()).collect();
         let (spread, columns) = (stats::sd(objective.y), objective.jacobian(&scout.position, &all));
-        let side = |((value, column), bound): ((&f64, Vec<f64>), Span)| {
+        let covariance = invert(&gram(&columns), 1e-4);
+        let side = |(i, bound): (usize, Span)| {
+            let step = covariance.as_ref().map(|inverse| spread * (inverse[(i, i)] * columns[i].len() as f64).sqrt());
             let reach =
-                2.0 * value.abs().max(Some(spread / stats::rms(&column)).filter(|step| *step < 1e12).unwrap_or(1.0));
-            Span::new(bound.clamp(value - reach), bound.clamp(value + reach))
+                2.0 * scout.position[i].abs().max(step.filter(|step| *step > 0.0 && *step < 1e12).unwrap_or(1.0));
+            Span::new(bound.clamp(scout.position[i] - reach), bound.clamp(scout.position[i] + reach))
         };
-        Ok(scout.position.iter().zip(columns).zip(self.bounds()?).map(side).collect())
+        Ok(self.bounds()?.into_iter().enumerate().map(side).collect())
     }
 
     /// Least squares alone, from a fit to similar rows. For the bootstrap.

@@ -32,7 +32,7 @@ impl DirectionalZ2 {
     pub fn of(surface: &Surface) -> Option<Self> {
         let equation = Some(equations::headline(surface.spacing_mm)).filter(|index| *index != STRAIGHT_EDGE)?;
         let interval = EQUATIONS[equation].interval_mm;
-        let bins = bin_pairs(surface, Span::new(0.6 * interval, (1.4 * interval).max(3.3 * surface.spacing_mm)));
+        let bins = bin_pairs(surface, Span::new(0.6 * interval, (1.4 * interval).max(3.08 * surface.spacing_mm)));
         let filled: Vec<(usize, &Bin)> = bins
             .iter()
             .enumerate()
@@ -43,18 +43,32 @@ impl DirectionalZ2 {
         directions.dedup();
         // ln slope² is a level per direction plus one curve in ln lag, the variogram's, which is zero at the interval.
         let mut columns = vec![Vec::new(); directions.len() + 2];
-        let (mut logs, mut angles) = (Vec::new(), vec![(0.0, 0.0); directions.len()]);
-        for (direction, bin) in filled {
-            let u = ((bin.lag_squared / bin.pairs).sqrt() / interval).ln();
-            let weight = bin.pairs.sqrt() * (-u * u).exp();
+        let offset = |bin: &Bin| ((bin.lag_squared / bin.pairs).sqrt() / interval).ln();
+        let log = |bin: &Bin| (bin.slope_squared / bin.pairs).max(1e-24).ln();
+        let mut logs = Vec::new();
+        for &(direction, bin) in &filled {
+            let (u, weight) = (offset(bin), bin.pairs.sqrt());
             let own = directions.iter().map(|other| f64::from(*other == direction));
-            columns.iter_mut().zip(own.chain([u, u * u])).for_each(|(column, value)| column.push(weight * value));
-            logs.push(weight * (bin.slope_squared / bin.pairs).max(1e-24).ln());
-            let sums = &mut angles[directions.partition_point(|other| *other < direction)];
-            *sums = (sums.0 + weight * weight * bin.angle / bin.pairs, sums.1 + weight * weight);
+            columns
+                .iter_mut()
+                .zip([u, u * u].into_iter().chain(own))
+                .for_each(|(column, value)| column.push(weight * value));
+            logs.push(weight * log(bin));
         }
-        let levels = least_squares(&columns, &logs).filter(|_| directions.len() >= 4)?;
-        let turn = |shift: f64| angles.iter().zip(&levels).map(move |(sums, level)| [sums.0 / sums.1 + shift, *level]);
+        let curve = least_squares(&columns, &logs).filter(|_| directions.len() >= 4)?;
+        // Each direction's level then comes from its lags nearest the interval, so that a measured one stands as it is.
+        let level = |bins: &[(usize, &Bin)]| {
+            let (mut sums, mut total) = ([0.0; 2], 0.0);
+            for (_, bin) in bins {
+                let (u, weight) = (offset(bin), bin.pairs * (-12.0 * offset(bin).powi(2)).exp());
+                sums[0] += weight * bin.angle / bin.pairs;
+                sums[1] += weight * (log(bin) - curve[0] * u - curve[1] * u * u);
+                total += weight;
+            }
+            sums.map(|sum| sum / total)
+        };
+        let levels: Vec<[f64; 2]> = filled.chunk_by(|a, b| a.0 == b.0).map(level).collect();
+        let turn = |shift: f64| levels.iter().map(move |[angle, level]| [angle + shift, *level]);
         Some(Self { equation, curve: [-180.0, 0.0, 180.0].into_iter().flat_map(turn).collect() })
     }
 

@@ -1,0 +1,98 @@
+//! Reads a file as a page would, and prints what was understood.
+//!
+//!     cargo run --example read -- study log.xlsx
+
+use rockbench::import::{Kind, Source};
+use rockbench::job::{Context, Local};
+use rockbench::project::Project;
+use rockbench::roughness::{Preparation, Results, Surface};
+use rockbench::stats::mean;
+use rockbench::strength::ShearTests;
+use rockbench::study::Dataset;
+use rockbench::tunnel::{Drive, published_inputs};
+use rockbench::{Result, document::Notice, error};
+use std::process::ExitCode;
+
+/// Prints the values, and returns the notices.
+fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>> {
+    match kind {
+        Kind::Profiles => {
+            let results = Results::load(&[source], &Preparation::default(), context)?;
+            for analysis in &results.analyses {
+                println!(
+                    "{}: {} points, JRC {:.4}",
+                    analysis.name,
+                    analysis.profile.points().len(),
+                    analysis.headline_jrc()
+                );
+            }
+            Ok(results.notices.clone())
+        }
+        Kind::Scan => {
+            let surface = Surface::load(&source, context)?;
+            let roughness: Vec<f64> = surface.directional(context).iter().map(|way| way.roughness()).collect();
+            println!(
+                "{} points {:.4} mm apart, mean roughness {:.3}°",
+                surface.points(),
+                surface.spacing_mm,
+                mean(&roughness)
+            );
+            Ok(surface.notices.clone())
+        }
+        Kind::ShearTests => {
+            let all = ShearTests::read(&*kind.sheet(&source, context)?)?;
+            all.tests
+                .iter()
+                .for_each(|test| println!("{}: σn {} MPa, τ {} MPa", test.name, test.normal_mpa, test.shear_mpa));
+            Ok(all.notices)
+        }
+        Kind::Study => {
+            let data = Dataset::load(&source, context)?;
+            println!(
+                "{:?} preset, {} rows, chainage sum {:.4}",
+                data.preset,
+                data.rows(),
+                data.chainage_m.iter().sum::<f64>()
+            );
+            data.inputs
+                .iter()
+                .enumerate()
+                .for_each(|(i, input)| println!("input {}: mean {:.6}", input.label(), mean(&data.column(i))));
+            println!("target {}: mean {:.6}", data.target.label(), mean(&data.y));
+            Ok(data.notices.clone())
+        }
+        Kind::Rows => {
+            let sheet = kind.sheet(&source, context)?;
+            sheet
+                .preview()
+                .columns
+                .iter()
+                .for_each(|column| println!("{} as {}: {}", column.heading, column.role.label(), column.first_cells));
+            Ok(sheet.table.notices.clone())
+        }
+        Kind::Drive => {
+            let sheet = kind.sheet(&source, context)?;
+            let mut drive = Drive::read(&sheet)?;
+            let mut notices = std::mem::take(&mut drive.notices);
+            let ground = drive.ground(&sheet, &published_inputs(), None, &mut notices)?;
+            for (section, rock) in drive.sections.iter().zip(ground.likely.rows()) {
+                println!("{}: {} to {} m, {rock:.4}", section.name, section.from_m, section.to_m);
+            }
+            Ok(notices)
+        }
+    }
+}
+
+fn run() -> Result<()> {
+    let usage = || error!("Usage: read {} FILE", Project::KINDS.map(Kind::key).join("|"));
+    let [_, kind, path] = <[String; 3]>::try_from(std::env::args().collect::<Vec<_>>()).map_err(|_| usage())?;
+    let kind = Project::KINDS.into_iter().find(|known| known.key() == kind).ok_or_else(usage)?;
+    let (Local(context), bytes) = (Local::default(), std::fs::read(&path).map_err(|cause| error!("{path}: {cause}"))?);
+    let source = Source::new(path.rsplit(['/', '\\']).next().unwrap_or(&path), context.store_file(bytes)?);
+    describe(kind, source, &context)?.iter().for_each(|notice| eprintln!("{}: {}", notice.level(), notice.text()));
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

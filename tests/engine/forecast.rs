@@ -1,0 +1,216 @@
+//! Forecasts of a drive.
+
+use crate::common::*;
+use rockbench::document::{Block, Document, ResultTable};
+use rockbench::examples::tunnel_log;
+use rockbench::import::Kind;
+use rockbench::learn::{Predict, columns};
+use rockbench::pages::{Part, forecast};
+use rockbench::random::{Seed, normal};
+use rockbench::study::{Dataset, Study};
+use rockbench::tunnel::forecast::{Forecast, Settings, Simulation, percentiles};
+use rockbench::tunnel::{Drive, MODELS, RateModel, published_inputs};
+
+const DRIVE: &str =
+    "From,To,BI,UCS,α,DPW,BTS\n0,500,30,140,45,0.8,9.5\n500,800,50,190,20,1.6,10\n800,1000,35,150,60,0.2,9\n";
+
+fn simulate(desk: &Desk, drive: impl Into<Vec<u8>>, model: &RateModel, settings: &Settings) -> Forecast {
+    let sheet = Kind::Drive.sheet(&desk.file("drive", drive), desk).unwrap();
+    let drive = Drive::read(&sheet).unwrap();
+    let ground = drive.ground(&sheet, &model.inputs, None, &mut Vec::new()).unwrap();
+    Simulation { drive: &drive, ground: &ground, model, settings, recalibrate: true }.run()
+}
+
+fn published() -> RateModel {
+    RateModel::published(&MODELS[5]).unwrap()
+}
+
+fn page(drive: &str, study: Option<(&Desk, Study)>) -> rockbench::Result<Document> {
+    let own = Desk::default();
+    let (desk, study) = study.map_or((&own, None), |(desk, study)| (desk, Some(study)));
+    let settings = forecast::Settings { bearing_deg: Some(90.0), ..Default::default() };
+    desk.local
+        .now(Part::Forecast(forecast::Input { source: desk.file("drive", drive), settings, study }))
+        .map(|shown| shown.document)
+}
+
+#[test]
+fn the_three_section_drive() {
+    let forecast = simulate(&Desk::default(), DRIVE, &published(), &Settings::default());
+    all_near(&forecast.rates, &[2.0264, 2.0211, 2.3215], 5e-5);
+    let hours: f64 = forecast.hours.iter().sum();
+    all_near(&[hours, hours / Settings::default().boring_per_day(None)], &[481.33, 68.76], 0.005);
+    near(forecast.section_shares.iter().sum(), 100.0, 1e-9);
+}
+
+#[test]
+fn cutting_the_sections_does_not_move_the_band() {
+    let drive = |parts: u32, ranges: bool| {
+        let cut = |row: &Vec<f64>| {
+            let edge = |part: u32| row[0] + (row[1] - row[0]) * f64::from(part) / f64::from(parts);
+            let spread = if ranges { 5.0 } else { 0.0 };
+            (0..parts)
+                .map(|part| {
+                    format!(
+                        "{},{},{},{},{},{},{},{},{}\n",
+                        edge(part),
+                        edge(part + 1),
+                        row[2],
+                        row[3],
+                        row[4],
+                        row[5],
+                        row[6],
+                        row[2] - spread,
+                        row[2] + spread
+                    )
+                })
+                .collect::<String>()
+        };
+        "From,To,BI,UCS,α,DPW,BTS,BI min,BI max\n".to_string()
+            + &numbers(DRIVE.as_bytes(), 1).iter().map(cut).collect::<String>()
+    };
+    let band = |parts, ranges| {
+        percentiles(&simulate(&Desk::default(), drive(parts, ranges), &published(), &Settings::default()).days)
+    };
+    for ranges in [false, true] {
+        all_near(&band(10, ranges), &band(1, ranges), 0.001 * 68.76);
+    }
+    // Twenty residuals of 9.8 % each, from P10 to P90.
+    near(band(1, false)[2] - band(1, false)[0], 2.563 * 0.0978 * 69.1 / 20f64.sqrt(), 0.15);
+    assert!(band(1, true)[2] > band(1, false)[2] + 0.5);
+}
+
+/// A log or a drive over the given rows, one every 50 m.
+fn rows_as_table(
+    data: &Dataset,
+    rows: std::ops::Range<usize>,
+    edges: impl Fn(usize) -> [f64; 2],
+    rates: Option<&[f64]>,
+) -> Vec<u8> {
+    let table = match rates {
+        Some(rates) => ResultTable::empty("")
+            .number("Chainage", rows.clone().map(|row| edges(row)[0]))
+            .number("ROP", rates[rows.clone()].to_vec()),
+        None => ResultTable::empty("")
+            .number("From", rows.clone().map(|row| edges(row)[0]))
+            .number("To", rows.clone().map(|row| edges(row)[1])),
+    };
+    data.names()
+        .into_iter()
+        .zip(columns(data.x()))
+        .fold(table, |table, (name, values)| table.number(name, values[rows.clone()].to_vec()))
+        .to_csv()
+        .unwrap()
+}
+
+#[test]
+fn p10_to_p90_holds_the_true_duration_four_times_in_five() {
+    const TRIALS: usize = 300;
+    let mut inside = 0;
+    for trial in 0..TRIALS {
+        let (desk, rng) = (Desk::default(), &mut Seed(trial as u64).rng());
+        let ground = desk.dataset("all", tunnel_log(120, rng).unwrap().to_csv().unwrap()).unwrap();
+        let rates: Vec<f64> =
+            published().best.predict(ground.x()).into_iter().map(|rate| rate * (0.1 * normal(rng)).exp()).collect();
+        let edges = |row: usize| [50.0 * row as f64, 50.0 * (row + 1) as f64];
+        let mut plan = desk
+            .local
+            .now(rockbench::study::PlanStudy {
+                source: desk.file("log", rows_as_table(&ground, 0..80, edges, Some(&rates))),
+                settings: formulas_only(),
+            })
+            .unwrap();
+        plan.waiting.retain(|candidate| candidate.name == "M6");
+        let study = futures::executor::block_on(rockbench::study::run(&desk.local, plan, |_| {}));
+        let comparison = rockbench::study::Comparison::of(&study, &desk).unwrap();
+        let model = RateModel::of_study(&study, &comparison, comparison.chosen("M6"), &desk).unwrap();
+        let [p10, _, p90] = percentiles(
+            &simulate(
+                &desk,
+                rows_as_table(&ground, 80..120, edges, None),
+                &model,
+                &Settings { draws: 2000, ..Settings::default() },
+            )
+            .days,
+        );
+        inside += usize::from((p10..=p90).contains(&(rates[80..].iter().map(|rate| 50.0 / rate).sum::<f64>() / 7.0)));
+    }
+    println!("{inside} of {TRIALS} inside");
+    near(inside as f64 / TRIALS as f64, 0.8, 0.08);
+}
+
+/// The figures of `docs/validation.md`.
+#[test]
+fn the_first_three_fifths_of_queens_forecast_the_rest() {
+    let desk = Desk::default();
+    let data = desk.dataset("queens.csv", shared!("queens-tbm/queens.csv")).unwrap();
+    // Each row stands for an equal share of the stretch, since stations repeat.
+    let (start, spacing) = (data.chainage_m[91], (data.chainage_m[150] - data.chainage_m[91]) / 59.0);
+    let edges = |row: usize| [row, row + 1].map(|row| start + spacing * (row as f64 - 91.0));
+    let (study, comparison) = desk.study(
+        &desk.file("log", rows_as_table(&data, 0..91, |row| [data.chainage_m[row]; 2], Some(&data.y))),
+        Default::default(),
+    );
+    let model = RateModel::of_study(&study, &comparison, comparison.chosen(""), &desk).unwrap();
+    let forecast = simulate(&desk, rows_as_table(&data, 91..151, edges, None), &model, &Settings::default());
+    let (hours, taken): (f64, f64) =
+        (forecast.hours.iter().sum(), data.y[91..].iter().map(|rate| spacing / rate).sum());
+    let covered =
+        forecast.intervals.iter().zip(&data.y[91..]).filter(|(interval, rate)| interval.contains(**rate)).count();
+    println!(
+        "{}: {hours:.0} h against {taken:.0} h, band {:.0?} h, {covered} of 60 rates covered",
+        comparison.chosen("").name(),
+        percentiles(&forecast.days).map(|days| 7.0 * days)
+    );
+    near(hours / taken, 1.0, 0.1);
+}
+
+#[test]
+fn measured_rates_scale_the_rest() {
+    let drive = DRIVE.replace("BTS\n", "BTS,Measured ROP\n").replace("9.5\n", "9.5,1.62112\n");
+    let forecast = simulate(&Desk::default(), drive, &published(), &Settings::default());
+    all_near(&forecast.rates, &[1.62112, 0.8 * 2.0211, 0.8 * 2.3215], 1e-4);
+    near(percentiles(&forecast.days)[1], 68.76 / 0.8, 0.3);
+    near(forecast.section_shares[0], 0.0, 1e-6);
+}
+
+#[test]
+fn faults_of_a_drive_name_their_rows() {
+    refused(page(&DRIVE.replace("\n500,", "\n450,"), None), &["Row 2 ends at 500", "row 3 starts at 450", "overlap"]);
+    refused(page(&DRIVE.replace("\n500,", "\n550,"), None), &["Row 2", "row 3", "missing"]);
+    refused(page(&DRIVE.replace("800,1000", "1000,800"), None), &["Row 4", "reversed"]);
+    refused(page(&DRIVE.replace("800,1000", "800,"), None), &["Row 4", "missing"]);
+    refused(page(&DRIVE.replace(",190,", ",,"), None), &["Row 3: UCS is missing"]);
+    let stalled = page(&DRIVE.replace(",190,", ",900,"), None).unwrap();
+    assert!(!stalled.blocks.iter().any(|block| matches!(block, Block::Figures(_))));
+    let table = stalled.tables().next().unwrap();
+    assert_eq!(table.columns[2].shown(1), "–");
+    assert!(
+        table.columns[8].shown(1).contains("not positive") && table.columns[8].shown(1).contains("UCS 900 is outside")
+    );
+}
+
+#[test]
+fn alpha_comes_from_dips_and_flat_bedding_takes_the_smallest() {
+    let document =
+        page("From,To,BI,UCS,Dip,Dip direction,DPW,BTS\n0,200,35,150,60,90,0.2,9\n200,400,35,150,0,90,0.2,9\n", None)
+            .unwrap();
+    let table = document.tables().next().unwrap();
+    let flat = MODELS[5]
+        .fitted()
+        .unwrap()
+        .predict(ndarray::arr2(&[[35.0, 150.0, published_inputs()[2].range.low, 0.2, 9.0]]).view())[0];
+    all_near(table.columns[1].numbers().unwrap(), &[2.3215, flat], 5e-5);
+    assert!(table.columns[8].shown(1).contains("evaluated at 2°"));
+}
+
+#[test]
+fn a_synthetic_study_is_not_the_default_model() {
+    let desk = Desk::default();
+    let mut source = desk.table(&tunnel_log(60, &mut Seed(1).rng()).unwrap());
+    for (synthetic, uses_published) in [(true, true), (false, false)] {
+        source.synthetic = synthetic;
+        let document = page(DRIVE, Some((&desk, desk.study(&source, formulas_only()).0))).unwrap();
+        assert_eq!(format!("{document:?}").contains("Published M6"), uses_published);
+    }
+}

@@ -1,0 +1,126 @@
+//! The project file, the report and the workbook.
+
+use crate::common::*;
+use calamine::{Data, Reader};
+use rockbench::examples::{Example, MakeExample, tunnel_log};
+use rockbench::pages::study::View;
+use rockbench::project::{Export, Pack, Project, Report, ReportFormat, Section, Unpack};
+use rockbench::random::Seed;
+use rockbench::study::{Settings, Tuning, TypedFormula};
+use std::io::{Cursor, Read, Write};
+
+/// A small project that has every kind of model in it.
+pub fn project(desk: &Desk) -> Project {
+    let mut project = Project { name: "<b>x</b>".into(), ..Project::default() };
+    let source =
+        rockbench::import::Source { synthetic: true, ..desk.table(&tunnel_log(16, &mut Seed(1).rng()).unwrap()) };
+    let formulas = vec![TypedFormula { text: "a + b*ln(alpha)".into(), limits: Vec::new() }];
+    project.study.settings = Settings { folds: 2, tuning: Tuning::Off, formulas, ..Settings::default() };
+    project.study.fitted = Some(desk.study(&source, project.study.settings.clone()).0);
+    project.study.source = Some(source);
+    project.study.typed_row.set("UCS", Some(160.0));
+    project.forecast.source = Some(desk.local.now(MakeExample(Example::Drive)).unwrap());
+    let profile =
+        |i: i32| format!("{},{},{}\n", 0.5 * f64::from(i), f64::from(i).sin() / 9.0, f64::from(i).cos() / 7.0);
+    project.profiles.sources =
+        vec![desk.file("<i>.csv", "x,<b>x</b>,=1+1\n".to_string() + &(0..200).map(profile).collect::<String>())];
+    (project.strength.settings.jrc, project.strength.settings.jcs_mpa, project.strength.settings.friction_deg) =
+        (Some(9.0), Some(80.0), Some(30.0));
+    project
+}
+
+pub fn unpack(desk: &Desk, bytes: Vec<u8>) -> rockbench::Result<Project> {
+    desk.local.now(Unpack(desk.store_file(bytes).unwrap()))
+}
+
+pub fn pack(desk: &Desk, project: Project) -> Vec<u8> {
+    desk.bytes(&desk.local.now(Pack(project)).unwrap().id).unwrap()
+}
+
+/// Every model's prediction for the typed row.
+fn predictions(desk: &Desk, mut project: Project) -> Vec<f64> {
+    let names: Vec<String> =
+        project.current_study().unwrap().entries.iter().map(|entry| entry.candidate.name.clone()).collect();
+    let predict = |name: String| {
+        project.study.model = name;
+        let shown = desk.local.now(project.study_part(project.predict_view()).unwrap()).unwrap();
+        shown.document.tables().next().unwrap().columns[1].numbers().unwrap()[0]
+    };
+    names.into_iter().map(predict).collect()
+}
+
+#[test]
+fn a_project_opens_elsewhere_as_it_was() {
+    let (desk, elsewhere) = (Desk::default(), Desk::default());
+    let project = project(&desk);
+    let bytes = pack(&desk, project.clone());
+    if let Ok(path) = std::env::var("SAVE_PROJECT_AS") {
+        std::fs::write(&path, &bytes).unwrap();
+        std::fs::write(path + ".json", serde_json::to_string(&predictions(&desk, project.clone())).unwrap() + "\n")
+            .unwrap();
+    }
+    let opened = unpack(&elsewhere, bytes).unwrap();
+    assert_eq!(opened, project);
+    assert_eq!(predictions(&elsewhere, opened), predictions(&desk, project));
+}
+
+/// Each format that has been released has a file here, which is never written again.
+#[test]
+fn every_released_format_still_opens_whole() {
+    for format in 1..=rockbench::project::FORMAT {
+        let (desk, path) =
+            (Desk::default(), format!("{}/tests/saved/format-{format}.rockbench", env!("CARGO_MANIFEST_DIR")));
+        let project = unpack(&desk, std::fs::read(&path).unwrap()).unwrap();
+        let expected: Vec<f64> = serde_json::from_slice(&std::fs::read(path + ".json").unwrap()).unwrap();
+        all_near(&predictions(&desk, project.clone()), &expected, 1e-6);
+        for part in Section::ALL
+            .into_iter()
+            .flat_map(|section| section.parts(&project))
+            .chain(project.study_part(View::AllMetrics))
+        {
+            assert!(!desk.local.now(part).unwrap().document.blocks.is_empty());
+        }
+    }
+}
+
+#[test]
+fn damaged_and_newer_files_are_refused() {
+    let desk = Desk::default();
+    let bytes = pack(&desk, project(&desk));
+    refused(unpack(&desk, bytes[..bytes.len() / 2].to_vec()), &["damaged"]);
+    let mut flipped = bytes.clone();
+    flipped[bytes.len() / 2..][..200].iter_mut().for_each(|byte| *byte ^= 1);
+    refused(unpack(&desk, flipped), &["damaged"]);
+    let mut newer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    newer.start_file("project.json", zip::write::SimpleFileOptions::default()).unwrap();
+    newer.write_all(br#"{"rockbench_format": 99, "app_version": "9.0.0", "project": ["unknown"]}"#).unwrap();
+    refused(unpack(&desk, newer.finish().unwrap().into_inner()), &["newer", "format 99"]);
+}
+
+#[test]
+fn names_stay_text_and_numbers_stay_numbers_in_exports() {
+    let desk = Desk::default();
+    let project = project(&desk);
+    let export = |format| {
+        desk.bytes(
+            &desk.local.now(Export(Report { project: project.clone(), date: "2027-01-02".into() }, format)).unwrap().id,
+        )
+        .unwrap()
+    };
+    let html = String::from_utf8(export(ReportFormat::Html)).unwrap();
+    assert!(html.contains("&lt;b&gt;x&lt;/b&gt;") && !html.contains("<b>x</b>") && !html.contains("<i>"));
+    assert!(
+        ["Model comparison", "Forecast by section", "synthetic", "Tatone", "study 1", rockbench::VERSION]
+            .iter()
+            .all(|part| html.contains(part))
+    );
+    assert!(!html.contains("said Error"));
+    let bytes = export(ReportFormat::Workbook);
+    let sheet =
+        calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).unwrap().worksheet_range("Profile results").unwrap();
+    assert_eq!(sheet[(2, 0)], Data::String("=1+1".into()));
+    assert!(matches!(sheet[(2, 1)], Data::Float(_)));
+    let (mut zip, mut xml) = (zip::ZipArchive::new(Cursor::new(&bytes)).unwrap(), String::new());
+    (0..zip.len()).for_each(|index| drop(zip.by_index(index).unwrap().read_to_string(&mut xml)));
+    assert!(xml.contains("<c ") && !xml.contains("<f>"));
+}
