@@ -1,5 +1,6 @@
 //! The job with which the benchmark times single methods in the site's own worker.
 
+use crate::document::ResultTable;
 use crate::explain::{lime, partial_dependence};
 use crate::explore::mixture::{self, Points};
 use crate::import::Source;
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use std::hint::black_box;
 
 #[derive(Serialize, Deserialize)]
-pub enum Work {
+enum Work {
     /// Gives nothing.
     Fit(Learner),
     /// Gives the predictions for the unseen rows.
@@ -31,20 +32,20 @@ pub enum Work {
     /// DE's whole budget on one of M1 to M6. Gives the MSE, then the ends of the box.
     Evolve(usize),
     /// Gives each row's outer fold in a default study, and then its inner fold within each split, or −1.
-    Folds(Source),
+    Folds,
 }
 
+/// The work as JSON and how often to do it, then the inputs, the target and the unseen rows, each row by row.
 #[derive(Serialize, Deserialize)]
 pub struct Measure {
-    pub work: Work,
-    pub repeats: usize,
-    /// Row by row.
+    work: String,
+    repeats: usize,
     #[serde(with = "packed")]
-    pub x: Vec<f64>,
+    x: Vec<f64>,
     #[serde(with = "packed")]
-    pub y: Vec<f64>,
+    y: Vec<f64>,
     #[serde(with = "packed")]
-    pub unseen: Vec<f64>,
+    unseen: Vec<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,7 +70,7 @@ impl Measure {
         ArrayView2::from_shape((values.len() / inputs, inputs), values).map_err(|cause| error!("{cause}"))
     }
 
-    fn once(&self, context: &Context) -> Result<Vec<f64>> {
+    fn once(&self, work: &Work, context: &Context) -> Result<Vec<f64>> {
         let (x, y, seed) = (self.rows(&self.x)?, &self.y, Seed(1));
         let fit = |learner: &Learner| learner.fit(x, y, true, seed);
         let stack = || {
@@ -81,7 +82,7 @@ impl Measure {
             Ok(Stacked { top: Combiner::Weights.fit(matrix(&[y; 5]).view(), y, seed), bases })
         };
         let key = (y.len(), y[0]);
-        Ok(match &self.work {
+        Ok(match work {
             Work::Fit(learner) => black_box(fit(learner)).map(|_| Vec::new())?,
             Work::Predict(learner) => {
                 context.remember(&(key, learner), || fit(learner))?.predict(self.rows(&self.unseen)?)
@@ -120,7 +121,15 @@ impl Measure {
                 search.run(0.0);
                 [search.best().cost].into_iter().chain(bounds.iter().flat_map(|span| [span.low, span.high])).collect()
             }
-            Work::Folds(source) => fold_numbers(source, context)?,
+            Work::Folds => fold_numbers(
+                &Source::of_table(
+                    "",
+                    &ResultTable::empty("").number("x", x.column(0).to_vec()).number("y", y.clone()),
+                    true,
+                    context,
+                )?,
+                context,
+            )?,
         })
     }
 }
@@ -129,6 +138,7 @@ impl Job for Measure {
     type Output = Values;
 
     fn run(self, context: &Context) -> Result<Values> {
-        (0..self.repeats).try_fold(Vec::new(), |_, _| self.once(context)).map(Values)
+        let work = serde_json::from_str(&self.work).map_err(|cause| error!("{cause}"))?;
+        (0..self.repeats).try_fold(Vec::new(), |_, _| self.once(&work, context)).map(Values)
     }
 }

@@ -9,6 +9,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("{0}")]
     Message(String),
+    /// The worker died or never started, which says nothing about the job.
+    #[error("{0}")]
+    Interrupted(String),
     /// The input can be read in more than one way, and the user must say which.
     #[error("{}", .0.text)]
     Question(Question),
@@ -19,6 +22,7 @@ impl Error {
     pub fn within(self, place: &str) -> Self {
         match self {
             Self::Message(text) => Self::Message(format!("{place}: {text}")),
+            Self::Interrupted(_) => self,
             Self::Question(question) => {
                 Self::Question(Question { text: format!("{place}: {}", question.text), ..question })
             }

@@ -9,7 +9,7 @@ use crate::random::{Rng, Seed, normal, uniform};
 use crate::roughness::equations::EQUATIONS;
 use crate::roughness::{Analysis, Preparation, statistics, synthetic};
 use crate::stats::{Span, lerp};
-use crate::strength::Joint;
+use crate::strength::{self, Joint};
 use crate::{Result, tunnel};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,29 @@ pub enum Example {
 }
 
 /// The joint that the example's shear tests are drawn from.
-pub const EXAMPLE_JOINT: Joint = Joint { jrc: 11.0, jcs_mpa: 90.0, friction_deg: 29.0 };
+const EXAMPLE_JOINT: Joint = Joint { jrc: 11.0, jcs_mpa: 90.0, friction_deg: 29.0 };
+
+fn rock(settings: &mut strength::Settings) -> [(&mut Option<f64>, f64); 4] {
+    let Joint { jrc, jcs_mpa, friction_deg } = EXAMPLE_JOINT;
+    [
+        (&mut settings.jrc, jrc),
+        (&mut settings.jrc_sd, 1.5),
+        (&mut settings.jcs_mpa, jcs_mpa),
+        (&mut settings.friction_deg, friction_deg),
+    ]
+}
+
+/// Fills in the rock that goes with the example's shear tests, unless the user has described one.
+pub fn lend_rock(settings: &mut strength::Settings) {
+    if settings.jcs() == Ok(None) && settings.friction() == Ok(None) && settings.jrc.is_none() {
+        rock(settings).into_iter().for_each(|(field, value)| *field = Some(value));
+    }
+}
+
+/// Takes that rock back, so that it never stands beside real tests.
+pub fn forget_rock(settings: &mut strength::Settings) {
+    rock(settings).into_iter().for_each(|(field, value)| *field = field.filter(|typed| *typed != value));
+}
 
 impl Example {
     pub const ALL: [Self; 6] =

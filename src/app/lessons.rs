@@ -1,6 +1,7 @@
 //! Five guided lessons. Each step is a link to a real page, with a few words above it.
 
 use crate::route::Route;
+use crate::services::{links, workspace::Workspace};
 use leptos::prelude::*;
 
 pub struct Lesson {
@@ -159,9 +160,13 @@ pub fn banner(query: &str) -> Option<AnyView> {
     let Step { lesson, number, step } = self::step(query)?;
     let back =
         step.checked_sub(1).and_then(|step| href(number, step)).map(|href| view! { <a href=href>"Previous step"</a> });
-    let (next, label) = href(number, step + 1).map_or((Route::Lessons.href(), "Finish"), |href| (href, "Next step"));
+    let workspace = Workspace::get();
+    let leave = move |_| workspace.attempt(links::leave_lesson(workspace));
+    let next = href(number, step + 1).map(|href| view! { <a href=href>"Next step"</a> });
+    let end =
+        view! { <a href=Route::Lessons.href() on:click=leave>{if next.is_some() { "Leave" } else { "Finish" }}</a> };
     let title = format!("{}, step {} of {}", lesson.title, step + 1, lesson.steps.len());
-    Some(view! { <section class="lesson" aria-label="Lesson"><p><b>{title} ". "</b>{lesson.steps[step].2}</p>{back}<a href=next>{label}</a></section> }.into_any())
+    Some(view! { <section class="lesson" aria-label="Lesson"><p><b>{title} ". "</b>{lesson.steps[step].2}</p>{back}{next}{end}</section> }.into_any())
 }
 
 pub fn page() -> AnyView {

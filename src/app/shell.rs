@@ -122,7 +122,18 @@ fn share(workspace: Workspace, route: Memo<Route>) -> impl IntoView {
 
 fn undo(workspace: Workspace) -> impl IntoView {
     let latest = Memo::new(move |_| workspace.undos.with(|undos| undos.last().map(|undo| undo.what.clone())));
-    let offer = move |what: String| view! { <p>{what} {button("Undo", move || workspace.undo())} {button("Dismiss", move || workspace.undos.set(Vec::new()))}</p> };
+    let first = NodeRef::<leptos::html::Button>::new();
+    // The button that removed something has often gone with it, and taken the keyboard's place along.
+    let rescue = move |button: web_sys::HtmlButtonElement| {
+        request_animation_frame(move || {
+            document()
+                .active_element()
+                .filter(|active| active.tag_name() == "BODY")
+                .map_or((), |_| button.focus().unwrap_or_default())
+        });
+    };
+    Effect::new(move || first.get().map_or((), rescue));
+    let offer = move |what: String| view! { <p>{what} <button type="button" node_ref=first on:click=move |_| workspace.undo()>"Undo"</button> {button("Dismiss", move || workspace.undos.set(Vec::new()))}</p> };
     view! { <div role="status">{move || latest.get().map(offer)}</div> }
 }
 

@@ -76,6 +76,17 @@ impl Cell<'_> {
     }
 }
 
+/// A number as typed in a field, with either decimal mark. `1,234` could be either, and is refused.
+pub fn typed_number(text: &str) -> Option<f64> {
+    let is_ambiguous = text
+        .trim()
+        .split_once(',')
+        .is_some_and(|(whole, fraction)| could_be_grouped(whole.as_bytes(), fraction.as_bytes()));
+    fast_float2::parse(text.trim().replace(',', ".").replace('−', "-"))
+        .ok()
+        .filter(|value: &f64| value.is_finite() && !is_ambiguous)
+}
+
 fn number(value: f64, evidence: Evidence) -> Content {
     Content::Number { value, evidence, unit: None }
 }
@@ -114,7 +125,7 @@ fn spelled(text: &str) -> Content {
 
 /// A number with any decimal and thousands marks.
 fn marked(text: &str) -> Option<Content> {
-    if !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,e '".contains(&byte)) {
+    if !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,e '".contains(&byte)) || text.ends_with(',') {
         return None;
     }
     if let Some(content) = plain(text) {
@@ -191,12 +202,22 @@ mod tests {
 
     #[test]
     fn what_is_no_number_never_becomes_one() {
-        for text in ["n.a.", "inf", "1,2,3", "12.03.2024", "1 2", "<5", "ca. 12", "1-2", ".", ",", "e", "1e999"] {
+        for text in
+            ["n.a.", "inf", "1,2,3", "12.03.2024", "1 2", "<5", "ca. 12", "1-2", ".", ",", "e", "1e999", "10.000,"]
+        {
             assert_eq!(read(text), Content::Text, "{text}");
         }
         for text in ["", " ", "NaN", "n/a", "-", "–", "#DIV/0!"] {
             assert_eq!(read(text), Content::Missing, "{text}");
         }
+    }
+
+    #[test]
+    fn typed_numbers() {
+        assert_eq!(
+            ["1,5", " 0,125", "1.234", "12,000", "1x", ""].map(typed_number),
+            [Some(1.5), Some(0.125), Some(1.234), None, None, None]
+        );
     }
 
     #[test]

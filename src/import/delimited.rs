@@ -17,7 +17,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     for piece in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).take(100) {
         detector.feed(piece, false);
     }
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+    // A lone ° or µ fits many encodings. The hint settles that for Western Windows text.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0
 }
 
 pub struct Delimited<'a> {
@@ -42,7 +43,7 @@ impl<'a> Delimited<'a> {
         let best = match marked.max_by_key(|trial| trial.numbers).filter(|trial| trial.numbers >= comma.numbers) {
             Some(marked) => marked,
             None if comma.is_one_decimal_column() => trial(NO_SEPARATOR)?,
-            None if spaces.numbers >= comma.numbers.max(1) && spaces.width > 1 => spaces,
+            None if spaces.numbers >= comma.numbers.max(1) && spaces.width > 1 && !spaces.leaves_commas() => spaces,
             None => comma,
         };
         Ok(Self { text, separator: best.separator, width: Some(best.width) })
@@ -150,6 +151,12 @@ impl Trial {
         let numbers = rows.iter().map(Row::numbers).sum();
         let width = most_common(rows.iter().filter(|row| row.numbers() > 0).map(|row| row.cells.len()));
         Ok(Self { separator: text.separator, rows, numbers, width })
+    }
+
+    /// Whether most rows split into cells such as "P01,", whose comma is the real separator.
+    fn leaves_commas(&self) -> bool {
+        self.rows.iter().filter(|row| row.cells.iter().any(|cell| cell.text().ends_with(','))).count() * 2
+            > self.rows.len()
     }
 
     /// "0,5 / 0,25 / -1,75": split at the comma, it would be whole numbers that no x column runs like.

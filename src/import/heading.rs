@@ -44,6 +44,12 @@ impl Heading {
     }
 }
 
+/// Whether a word says which value of a quantity a column holds. In brackets it is part of the name, and no unit.
+pub fn is_qualifier(word: &str) -> bool {
+    const QUALIFIERS: &str = "min minimum low lower max maximum high upper mean average measured actual observed field intact peak residual planned predicted";
+    QUALIFIERS.split(' ').any(|qualifier| qualifier.eq_ignore_ascii_case(word.trim().trim_end_matches('.')))
+}
+
 /// `UCS (MPa)`, `UCS [MPa] min`, `Cement (component 1)(kg/m³)`.
 fn bracketed(text: &str) -> Option<(String, String)> {
     let mut parts = text.split(OPENING);
@@ -51,10 +57,17 @@ fn bracketed(text: &str) -> Option<(String, String)> {
     let mut insides = Vec::new();
     for part in parts {
         let (inside, after) = part.split_once(CLOSING).unwrap_or((part, ""));
-        insides.push(inside.trim());
+        match is_qualifier(inside) {
+            true => name = format!("{name} {inside}"),
+            false => insides.push(inside.trim()),
+        }
         name = format!("{name} {}", after.trim()).trim().into();
     }
-    let unit = insides.iter().find(|inside| Unit::parse(inside).is_some()).or(insides.last())?;
+    let unit = insides
+        .iter()
+        .find(|inside| Unit::parse(inside).is_some())
+        .or(insides.last())
+        .or(text.contains(OPENING).then_some(&""))?;
     (!name.is_empty()).then(|| (name, unit.to_string()))
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Kind, Preview, Source, profiles, scan};
 use crate::job::{Context, Job, Lane};
+use crate::study::Variable;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -9,33 +10,41 @@ use serde::{Deserialize, Serialize};
 pub struct Inspect {
     pub kind: Kind,
     pub sources: Vec<Source>,
+    /// The inputs of the model that the rows or the drive are for.
+    pub needs: Vec<Variable>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inspection {
-    /// The columns of the file that has the problem, or else of the first file.
+    /// The columns of the first file that has the problem, or else of the first file.
     pub preview: Option<Preview>,
-    /// Which of the sources the preview and the problem are about.
-    pub subject: usize,
     pub problem: Option<Error>,
+    /// The sources that raise the problem's question, and so should get its answer.
+    pub asking: Vec<usize>,
 }
 
 impl Inspect {
     fn check(&self, source: &Source, context: &Context) -> Result<()> {
+        let sheet = || self.kind.sheet(source, context);
         match self.kind {
             Kind::Profiles => profiles::read(source, context).map(drop),
             Kind::Scan => crate::roughness::Surface::load(source, context).map(drop),
-            Kind::ShearTests => crate::strength::ShearTests::read(&*self.kind.sheet(source, context)?).map(drop),
+            Kind::ShearTests => crate::strength::ShearTests::read(&*sheet()?).map(drop),
             Kind::Study => crate::study::Dataset::load(source, context).map(drop),
-            Kind::Rows => self.kind.sheet(source, context).map(drop),
-            Kind::Drive => crate::tunnel::Drive::read(&*self.kind.sheet(source, context)?).map(drop),
+            Kind::Rows => Variable::read_all(&self.needs, &*sheet()?, &mut Vec::new()).map(drop),
+            // The bearing may be typed on the page once the drive is open.
+            Kind::Drive => crate::tunnel::Drive::read(&*sheet()?)?
+                .ground(&*sheet()?, &self.needs, Some(0.0), &mut Vec::new())
+                .map(drop),
         }
     }
+}
 
-    fn preview(&self, source: &Source, context: &Context) -> Option<Preview> {
-        match self.kind {
-            Kind::Scan => scan::preview(source, context),
-            _ => self.kind.sheet(source, context).ok().map(|sheet| sheet.preview()),
+impl Kind {
+    pub fn preview(self, source: &Source, context: &Context) -> Option<Preview> {
+        match self {
+            Self::Scan => scan::preview(source, context),
+            _ => self.sheet(source, context).ok().map(|sheet| sheet.preview()),
         }
     }
 }
@@ -48,24 +57,31 @@ impl Job for Inspect {
     }
 
     fn run(self, context: &Context) -> Result<Inspection> {
-        let mut inspection = Inspection::default();
-        if self.kind == Kind::Profiles && crate::roughness::ProfileSet::load(&self.sources, context).is_ok() {
-            inspection.preview = self.sources.first().and_then(|source| self.preview(source, context));
-            return Ok(inspection);
-        }
-        let failure = self
-            .sources
-            .iter()
-            .enumerate()
-            .find_map(|(at, source)| Some((at, self.check(source, context).err()?.within(&source.name))));
-        (inspection.subject, inspection.problem) = match failure {
-            Some((at, problem)) => (at, Some(problem)),
-            None if self.kind == Kind::Profiles => {
-                (0, crate::roughness::ProfileSet::load(&self.sources, context).err())
+        let whole = (self.kind == Kind::Profiles)
+            .then(|| crate::roughness::Results::load(&self.sources, &Default::default(), context).map(drop));
+        let checked = self.sources.iter().enumerate().filter(|_| whole != Some(Ok(())));
+        let failures: Vec<(usize, Error)> = checked
+            .filter_map(|(at, source)| Some((at, self.check(source, context).err()?.within(&source.name))))
+            .collect();
+        let options = |error: &Error| {
+            if let Error::Question(question) = error {
+                Some(question.options.last().map(|option| std::mem::discriminant(&option.1)))
+            } else {
+                None
             }
-            None => (0, None),
         };
-        inspection.preview = self.sources.get(inspection.subject).and_then(|source| self.preview(source, context));
-        Ok(inspection)
+        let first = failures.first();
+        Ok(Inspection {
+            preview: self
+                .sources
+                .get(first.map_or(0, |failure| failure.0))
+                .and_then(|source| self.kind.preview(source, context)),
+            problem: first.map(|failure| failure.1.clone()).or(whole.and_then(Result::err)),
+            asking: failures
+                .iter()
+                .filter(|failure| first.is_some_and(|first| options(&first.1) == options(&failure.1)))
+                .map(|failure| failure.0)
+                .collect(),
+        })
     }
 }

@@ -97,15 +97,27 @@ impl Layout {
             let (numbers, texts) = row.tally(&numeric);
             numbers < texts && (texts * 2 > numeric.len() || row.is_units())
         };
-        // Profiles may be named by numbers, after an x that is named.
-        let names_x = |row: &Row| row.cells.len() == width && Role::of_heading(&row.text(0), &[Role::X]).is_some();
+        // Profiles may be named by numbers, after an x that is named. A matrix may have a label in its corner.
+        let names_x = |row: &Row| {
+            row.cells.len() == width
+                && (Role::of_heading(&row.text(0), &[Role::X]).is_some()
+                    || (width > 12 && row.line == rows[0].line && row.tally(&[0]).1 == 1 && row.numbers() == width - 1))
+        };
         let last_header = rows[..first].iter().rposition(|row| names_columns(row) || names_x(row));
         let mut used = Vec::new();
         let mut headings = Vec::new();
         if let Some(last) = last_header {
             let has_units = last > 0 && rows[last].is_units() && names_columns(&rows[last - 1]);
             let header = last - usize::from(has_units);
-            headings = read_headings(&rows[header], has_units.then(|| &rows[last]), width, spaced);
+            // R writes no heading over its row numbers.
+            let numbered =
+                body.len() > 2 && body.iter().zip(1..).all(|(row, number)| row.text(0) == number.to_string());
+            let unnamed =
+                usize::from(numbered && rows[header].cells.len() + 1 == width && numeric.contains(&(width - 1)));
+            headings = read_headings(&rows[header], has_units.then(|| &rows[last]), width - unnamed, spaced);
+            if unnamed == 1 {
+                headings.insert(0, Heading::parse("Row"));
+            }
             if !headings.is_empty() {
                 used.extend(header..=last);
                 first = last + 1;

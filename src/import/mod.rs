@@ -16,7 +16,7 @@ mod table;
 mod units;
 mod workbook;
 
-pub use cell::DecimalMark;
+pub use cell::{DecimalMark, typed_number};
 pub use heading::words;
 pub use inspect::{Inspect, Inspection};
 pub use role::{End, Role};
@@ -57,7 +57,7 @@ impl Kind {
     pub fn roles(self) -> &'static [Role] {
         use Role::*;
         match self {
-            Self::Profiles => &[X, Height, Name, Specimen, Jrc, SlopeGain, Unused],
+            Self::Profiles => &[X, Height, Y, Name, Specimen, Jrc, SlopeGain, Unused],
             Self::Scan => &[X, Y, Height, Unused],
             Self::ShearTests => &[NormalStress, ShearStress, Jcs, Ucs, Friction, Name, Specimen, Unused],
             Self::Study => &[

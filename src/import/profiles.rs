@@ -1,5 +1,6 @@
 //! A table in any of the layouts that profiles come in, to one trace each.
 
+use super::table::Column;
 use super::{Kind, Role, Sheet, Source, Table, ask_length_unit, words};
 use crate::document::{Notice, ResultTable, significant};
 use crate::job::Context;
@@ -36,55 +37,80 @@ fn runs_evenly(values: &[f64]) -> bool {
     values.len() > 2 && travel > 0.0 && (values[values.len() - 1] - values[0]).abs() > 0.98 * travel
 }
 
+/// The role that a heading such as "x1", "P2 x" or "y_3" and the column's own values suggest.
+fn own_role(column: &Column, named: Option<Role>, columns: usize) -> Option<Role> {
+    let axis = |wanted: &[&str]| {
+        words(&column.heading.name)
+            .iter()
+            .any(|word| wanted.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit())))
+    };
+    let repeats = column.values.windows(2).filter(|pair| pair[0] == pair[1]).count() * 2 > column.values.len();
+    match named {
+        Some(Role::Name) if column.counts_rows() => Some(Role::Unused),
+        // A numeric column headed "Profile" holds heights, unless its values repeat as labels do.
+        Some(Role::Name | Role::Specimen) if column.is_numeric() && !repeats && columns <= 2 => None,
+        None if column.numbers() == 0 && column.texts.is_empty() => Some(Role::Unused),
+        None if axis(&["x"]) && runs_evenly(&column.values) => Some(Role::X),
+        None if axis(&["y", "z"]) => Some(Role::Height),
+        named => named,
+    }
+}
+
 pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
     let columns = &table.columns;
-    for (column, role) in columns.iter().zip(roles.iter_mut()) {
-        // "x1", "P2 x", "y_3"
-        let axis = words(&column.heading.name).iter().find_map(|word| {
-            match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
-                "x" => Some(Role::X),
-                "y" | "z" => Some(Role::Height),
-                _ => None,
-            }
-        });
-        let counts_rows = column.values.len() > 1 && column.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
-        let repeats = column.values.windows(2).filter(|pair| pair[0] == pair[1]).count() * 2 > column.values.len();
-        match *role {
-            Some(Role::Name) if counts_rows => *role = Some(Role::Unused),
-            // A numeric column headed "Profile" holds heights, unless its values repeat as labels do.
-            Some(Role::Name | Role::Specimen) if column.is_numeric() && !repeats && columns.len() <= 2 => *role = None,
-            None if column.numbers() == 0 && column.texts.is_empty() => *role = Some(Role::Unused),
-            None => *role = axis,
-            _ => {}
-        }
+    columns.iter().zip(roles.iter_mut()).for_each(|(column, role)| *role = own_role(column, *role, columns.len()));
+    let named = |name: &str| {
+        columns
+            .iter()
+            .position(|column| column.heading.name.eq_ignore_ascii_case(name))
+            .filter(|&at| roles[at] == Some(Role::Height))
+    };
+    if let Some((y, z)) = named("y").zip(named("z")) {
+        // A section in space: y is its second coordinate on the map, unless z is the one that stays put.
+        let (at, role) = if columns[z].span().width() == 0.0 { (z, Role::Unused) } else { (y, Role::Y) };
+        roles[at] = Some(role);
     }
     let text = (0..columns.len()).find(|&at| roles[at].is_none() && !columns[at].is_numeric());
     let name = roles.iter().position(|role| *role == Some(Role::Specimen)).or(text);
     if let Some(at) = name.filter(|_| !roles.contains(&Some(Role::Name))) {
         roles[at] = Some(Role::Name);
     }
-    let open: Vec<usize> = (0..columns.len()).filter(|&at| roles[at].is_none() && columns[at].is_numeric()).collect();
-    let has = |role| roles.contains(&Some(role));
-    let is_long = has(Role::X) && has(Role::Name) && has(Role::Height);
-    let needs_x = !has(Role::X) && (open.len() > 1 || has(Role::Height));
-    // Tilted heights also run one way, but they span far less than the x before them.
-    let width = |at: usize| Span::of(columns[at].values.iter().copied()).width();
-    let is_pair = |pair: &[usize]| {
-        runs_evenly(&columns[pair[0]].values)
-            && width(pair[0]) > width(pair[1])
-            && width(pair[0]) > 0.2 * width(open[0])
+    let [has_x, has_name, has_height] = [Role::X, Role::Name, Role::Height].map(|role| roles.contains(&Some(role)));
+    let mut open: Vec<usize> =
+        (0..columns.len()).filter(|&at| roles[at].is_none() && columns[at].is_numeric()).collect();
+    let width = |at: usize| columns[at].span().width();
+    // Tilted heights also run one way, but they span far less than their x.
+    let is_position = |at: usize, heights: usize| {
+        if runs_evenly(&columns[at].values) {
+            width(at) > 0.3 * width(heights)
+        } else {
+            width(at) > 4.0 * width(heights)
+        }
     };
+    let leads_another_x = open.len() == 3
+        && is_position(open[1], open[2])
+        && width(open[1]) > 4.0 * width(open[2])
+        && width(open[1]) > 0.2 * width(open[0]);
+    let is_spare = |at: usize| {
+        (columns[at].counts_rows() && (has_x || leads_another_x && at == 0))
+            || (width(at) == 0.0 && (has_height || columns.len() > 2))
+    };
+    open.retain(|&at| !(is_spare(at) || has_x && has_name && has_height));
+    let first_heights = open.get(1).copied().or(roles.iter().position(|role| *role == Some(Role::Height)));
+    let needs_x = !has_x && open.first().zip(first_heights).is_some_and(|(&at, heights)| is_position(at, heights));
+    let is_pair =
+        |pair: &[usize]| is_position(pair[0], pair[1]) && width(pair[0]) > width(pair[1]).max(0.2 * width(open[0]));
     let paired = needs_x && open.len() >= 4 && open.len().is_multiple_of(2) && open.chunks(2).all(is_pair);
     for (rank, &at) in open.iter().enumerate() {
-        let is_x = needs_x && (rank == 0 || (paired && rank % 2 == 0));
-        roles[at] = Some(if is_long {
-            Role::Unused
-        } else if is_x {
-            Role::X
-        } else {
-            Role::Height
-        });
+        roles[at] = Some(if needs_x && (rank == 0 || (paired && rank % 2 == 0)) { Role::X } else { Role::Height });
     }
+}
+
+/// The distance along the straight line that best fits a section's points on the map.
+fn along_line(points: Vec<[f64; 2]>, across: impl Iterator<Item = f64>) -> Vec<[f64; 2]> {
+    let mut plan: Vec<[f64; 2]> = points.iter().zip(across).map(|(point, y)| [point[0], y]).collect();
+    crate::roughness::level(&mut plan);
+    plan.iter().zip(points).map(|(at, point)| [at[0], point[1]]).collect()
 }
 
 /// The name of the profile in a column of heights: its own, the title over it, or the file's.
@@ -136,7 +162,7 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
         values.as_ref().and_then(|values| rows.iter().map(|&row| values[row]).find(|value| value.is_finite()))
     };
     let specimens = sheet.find(Role::Specimen).map(|at| &sheet.table.columns[at]);
-    let groups = group_rows(&sheet);
+    let (groups, across) = (group_rows(&sheet), sheet.optional(Role::Y, &mut notices)?);
     let mut traces = Vec::new();
     for (rank, &at) in heights.iter().enumerate() {
         let y = sheet.values(at, &mut notices)?;
@@ -149,16 +175,21 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
                 (false, 1) => group.clone(),
                 (false, _) => format!("{group} {}", sheet.name(at)),
             };
+            let whole = || {
+                rows.iter()
+                    .copied()
+                    .filter(|&row| (x[row] + y[row] + across.as_ref().map_or(0.0, |across| across[row])).is_finite())
+            };
+            let points = whole().map(|row| [x[row], y[row]]).collect();
             traces.push(Trace {
                 name,
                 specimen: specimens.map(|column| column.label(rows[0])).filter(|label| !label.is_empty()),
                 measured_jrc: first(&labels, rows),
                 slope_gain: first(&gains, rows),
-                points: rows
-                    .iter()
-                    .map(|&row| [x[row], y[row]])
-                    .filter(|point| point.iter().all(|v| v.is_finite()))
-                    .collect(),
+                points: match &across {
+                    Some(across) => along_line(points, whole().map(|row| across[row])),
+                    None => points,
+                },
             });
         }
         ensure!(
@@ -167,6 +198,15 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
             crate::document::count(super::limits::PROFILES, "profile")
         );
     }
+    let unused: Vec<&str> = with_role(Role::Unused)
+        .into_iter()
+        .filter(|&at| sheet.table.columns[at].numbers() > 0)
+        .map(|at| sheet.name(at))
+        .collect();
+    notices.extend(
+        (!unused.is_empty())
+            .then(|| Notice::Note(format!("Not read as profiles: {}.", crate::document::list(&unused, 8)))),
+    );
     let stated =
         positions.first().is_none_or(|&at| Role::X.unit().is_some_and(|mm| sheet.stated_unit(at, mm).is_some()));
     let length = Span::of(

@@ -37,13 +37,13 @@ roles! {
     Unused "Not used" "" None, "";
     Input "Input" "" None, "";
     Target "Target" "" None, "target response output";
-    Name "Name" "" None, "name id no nr number row index sn profile profileid profilename profileno section sectionname sectionid sectionno test testno testid stage label case";
+    Name "Name" "" None, "name id no nr number row index sn profile profileid profilename profileno section sectionname sectionid sectionno test testno testid stage label case pin pinno point pointno pt";
     Specimen "Specimen" "" None, "specimen specimenid specimenno specimenname sample sampleid sampleno samplename joint jointid group borehole";
     Class "Colour by" "" None, "";
     X "x" "mm" None, "x distance position length dist pos easting east e xcoordinate xcoord xposition";
-    Y "y" "mm" None, "y northing north n ycoordinate ycoord yposition";
+    Y "y" "mm" None, "y northing north ycoordinate ycoord yposition";
     Height "Height" "mm" None, "z y height h elevation elev level amplitude zcoordinate zcoord ycoordinate";
-    Chainage "Chainage" "m" None, "chainage chainages station stations stationing sta ch tm metre meter";
+    Chainage "Chainage" "m" None, "chainage chainages station stations stationing sta ch tm metre meter from fromchainage chainagefrom startchainage";
     From "From chainage" "m" None, "from start begin fromchainage chainagefrom startchainage chainagestart fromstation stationfrom startstation fromch chfrom";
     To "To chainage" "m" None, "to end tochainage chainageto endchainage chainageend tostation stationto endstation toch chto";
     Bi "BI" "kN/mm" Some((1.0, 500.0)), "bi psi brittleness brittlenessindex peakslopeindex";
@@ -67,14 +67,14 @@ roles! {
     Interval "Sampling interval" "mm" None, "interval samplinginterval samplespacing dx δx";
     SlopeGain "Slope correction" "" None, "slopecorrection";
     NormalStress "Normal stress" "MPa" Some((0.001, 99.0)), "normalstress σn sigman sn normal effectivenormalstress";
-    ShearStress "Shear stress" "MPa" Some((0.001, 99.0)), "shearstress peakshearstress shearstrength peakshearstrength τ τp tau taup taupeak shear";
+    ShearStress "Shear stress" "MPa" Some((0.001, 99.0)), "shearstress shearstresspeak shearstrengthpeak peakshearstress shearstrength peakshearstrength τ τp tau taup taupeak shear";
     Jcs "JCS" "MPa" Some((0.5, 700.0)), "jcs jointwallcompressivestrength wallstrength";
     Friction "Residual friction angle" "°" Some((5.0, 60.0)), "φr phir residualfriction";
 }
 
 /// Words that say nothing about what a column is.
-const FILLERS: [&str; 11] =
-    ["measured", "actual", "observed", "field", "mean", "average", "tunnel", "angle", "of", "value", "tbm"];
+const FILLERS: [&str; 12] =
+    ["measured", "actual", "observed", "field", "mean", "average", "tunnel", "angle", "of", "value", "tbm", "intact"];
 
 impl Role {
     pub fn unit(self) -> Option<&'static Unit> {
@@ -98,10 +98,16 @@ impl Role {
 
     /// The first of `roles` that goes by this name. "Brittleness index, BI" goes by either part.
     pub fn recognise(name: &str, roles: &[Self]) -> Option<Self> {
-        [name].into_iter().chain(name.split([',', ':'])).find_map(|name| {
-            let key: String = words(name).into_iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
-            roles.iter().copied().find(|role| !key.is_empty() && role.aliases().split(' ').any(|alias| alias == key))
-        })
+        [name]
+            .into_iter()
+            .chain(name.split([',', ':']).filter(|_| !name.split([',', ':']).any(super::heading::is_qualifier)))
+            .find_map(|name| {
+                let key: String = words(name).into_iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
+                roles
+                    .iter()
+                    .copied()
+                    .find(|role| !key.is_empty() && role.aliases().split(' ').any(|alias| alias == key))
+            })
     }
 }
 

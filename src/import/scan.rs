@@ -26,11 +26,11 @@ fn is_grid(table: &Table) -> bool {
 
 pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
     for role in [Role::X, Role::Y, Role::Height] {
-        let counts_rows =
-            |values: &[f64]| table.columns.len() > 3 && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
-        let open = (0..roles.len()).find(|&at| {
-            roles[at].is_none() && table.columns[at].is_numeric() && !counts_rows(&table.columns[at].values)
-        });
+        let counts_rows = |column: &super::table::Column| {
+            table.columns.len() > 3 && column.counts_rows() && column.span().width() + 1.0 == column.values.len() as f64
+        };
+        let open = (0..roles.len())
+            .find(|&at| roles[at].is_none() && table.columns[at].is_numeric() && !counts_rows(&table.columns[at]));
         if let Some(at) = open.filter(|_| !roles.contains(&Some(role))) {
             roles[at] = Some(role);
         }

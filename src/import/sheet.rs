@@ -35,6 +35,19 @@ pub struct PreviewColumn {
     pub first_cells: String,
 }
 
+impl Preview {
+    /// "UCS in MPa, DPW in m": the units that the columns are read in.
+    pub fn units(&self) -> String {
+        let mut stated: Vec<String> = Vec::new();
+        for column in self.columns.iter().filter(|column| !column.units.is_empty()) {
+            stated.extend(
+                Some(format!("{} in {}", column.role.label(), column.unit)).filter(|text| !stated.contains(text)),
+            );
+        }
+        list(&stated, 12)
+    }
+}
+
 impl Sheet {
     /// Gives each column the role that the user chose, or else the one that `guess` gives it.
     pub fn new(table: Table, source: &Source, kind: Kind, guess: fn(&Table, &mut [Option<Role>])) -> Self {
@@ -141,10 +154,13 @@ impl Sheet {
         let column = &self.table.columns[at];
         if let Some((row, text)) = column.texts.first() {
             let text: String = text.chars().take(40).collect();
-            return Err(error!(
-                "{}: '{text}' is not a number. Correct the cell or leave it empty.",
-                self.place(*row, at)
-            ));
+            let is_range = self.kind == Kind::Drive && text.trim_start_matches('-').contains(['-', '–']);
+            let remedy = if is_range {
+                format!("Give a range as two columns, “{0} min” and “{0} max”", self.name(at))
+            } else {
+                "Correct the cell or leave it empty".into()
+            };
+            return Err(error!("{}: '{text}' is not a number. {remedy}.", self.place(*row, at)));
         }
         if let Some(row) = column.values.iter().position(|value| value.abs() > 1e15) {
             return Err(error!(
@@ -176,7 +192,11 @@ impl Sheet {
     fn default_unit(&self, at: usize, wanted: &'static Unit) -> Result<&'static Unit> {
         let (Column { heading, position, values, .. }, role) = (&self.table.columns[at], self.roles[at]);
         let middle = || median(&finite(values.iter().map(|value| value.abs()).filter(|value| *value > 0.0)));
-        let is_foreign = heading.known_unit().is_some() || (heading.unit.contains('/') && !heading.unit.contains(' '));
+        // Brackets may also hold another name for the column, as in "P1 (upper wall)" or "Peak slope (BI)".
+        let is_remark = role == Role::Height
+            || matches!(heading.unit.as_str(), "" | "-")
+            || Role::recognise(&heading.unit, &[role]).is_some();
+        let is_foreign = heading.known_unit().is_some() || !is_remark;
         let text = match role.plausible() {
             _ if is_foreign => format!(
                 "Column {}: {} is not a known unit of {}. Which unit is it in?",

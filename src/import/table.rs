@@ -11,6 +11,9 @@ use super::{Kind, workbook};
 use crate::document::{Notice, count, list};
 use crate::{Result, ensure, error};
 
+/// What instruments and GIS programs write where they have no value.
+const NO_DATA: [f64; 3] = [-9999.0, -99999.0, -999.25];
+
 #[derive(Debug, Default)]
 pub struct Column {
     pub heading: Heading,
@@ -38,6 +41,18 @@ impl Column {
         self.numbers() > self.texts.len()
     }
 
+    /// Whether it runs 1, 2, 3 or 0, 1, 2, perhaps starting again for each profile.
+    pub fn counts_rows(&self) -> bool {
+        let first = self.values[0];
+        (first == 0.0 || first == 1.0)
+            && self.values.get(1) == Some(&(first + 1.0))
+            && self.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0 || pair[1] == first && pair[0] > first + 2.0)
+    }
+
+    pub fn span(&self) -> crate::stats::Span {
+        crate::stats::Span::of(self.values.iter().copied())
+    }
+
     /// The cell as text. Empty where it is missing.
     pub fn label(&self, row: usize) -> String {
         let find = |cells: &[(usize, String)]| {
@@ -51,7 +66,12 @@ impl Column {
         let row = self.values.len();
         let value = match content {
             Content::Missing => f64::NAN,
-            Content::Station(value) => value,
+            Content::Station(value) => {
+                // In "12+340" under a heading in km, the value is already in metres.
+                self.unit = Unit::parse("m").filter(|_| self.heading.unit.eq_ignore_ascii_case("km")).or(self.unit);
+                value
+            }
+            Content::Number { value, .. } if NO_DATA.contains(&value) => f64::NAN,
             Content::Number { value, evidence, unit } if unit.is_none_or(|unit| self.accepts(unit)) => {
                 match evidence {
                     Evidence::None => {}
@@ -173,6 +193,7 @@ impl Table {
         table
             .columns
             .retain(|column| is_grid || column.numbers() + column.texts.len() > 0 || !column.heading.text.is_empty());
+        ensure!(!table.columns.is_empty(), "This table has no rows of data.");
         for column in &mut table.columns {
             if let Some(unit) = column.unit {
                 column.heading.unit = unit.symbol.into();

@@ -47,6 +47,17 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, Range<Data>)>> {
     for sheet in
         workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
     {
+        if let calamine::Sheets::Xlsx(xlsx) = &mut workbook {
+            // A sheet is held as the whole rectangle about its cells, however few they are.
+            let extent = xlsx.worksheet_cells_reader(&sheet.name).map_err(damaged)?.dimensions();
+            ensure!(
+                extent.len() <= 30_000_000,
+                "Sheet {} reaches to row {} and column {}, more than the limit of 30,000,000 cells. Delete the stray cells far from the table.",
+                sheet.name,
+                u64::from(extent.end.0) + 1,
+                u64::from(extent.end.1) + 1
+            );
+        }
         let range = workbook.worksheet_range(&sheet.name).map_err(damaged)?;
         let numbers = range.rows().take(1000).flatten().filter(|data| cell(data).is_number()).count();
         found.push((numbers, sheet.name, range));

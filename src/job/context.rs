@@ -79,11 +79,17 @@ impl Context {
     }
 
     pub fn store<T: Serialize>(&self, value: &T) -> Result<Asset<T>> {
-        Ok(self.store_file(encode(value)?)?.id.into())
+        let bytes = rmp_serde::to_vec_named(value).map_err(|cause| error!("Data could not be stored: {cause}"))?;
+        Ok(self.store_file(bytes)?.id.into())
+    }
+
+    /// An asset's value, read afresh.
+    pub fn read<T: DeserializeOwned>(&self, asset: &Asset<T>) -> Result<T> {
+        rmp_serde::from_slice(&self.bytes(&asset.id)?).map_err(|cause| error!("Stored data could not be read: {cause}"))
     }
 
     pub fn load<T: DeserializeOwned + 'static>(&self, asset: &Asset<T>) -> Result<Rc<T>> {
-        self.remember(asset, || decode(&self.bytes(&asset.id)?))
+        self.remember(asset, || self.read(asset))
     }
 
     /// The value that `make` gave for an equal key a short while ago, or a new one.

@@ -39,12 +39,13 @@ pub trait Runner {
     fn run<J: Named>(&self, job: J) -> impl Future<Output = Result<J::Output>>;
 }
 
+/// For jobs and their results, which one build both writes and reads. Assets outlive a build, and name their fields.
 pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
-    rmp_serde::to_vec_named(value).map_err(|cause| error!("Data could not be packed: {cause}"))
+    postcard::to_allocvec(value).map_err(|cause| error!("A message could not be written: {cause}"))
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    rmp_serde::from_slice(bytes).map_err(|cause| error!("Stored data could not be read: {cause}"))
+    postcard::from_bytes(bytes).map_err(|cause| error!("A message could not be read: {cause}. Reload the page."))
 }
 
 macro_rules! jobs {

@@ -25,6 +25,19 @@ pub struct Settings {
     pub machine: Machine,
 }
 
+impl Settings {
+    fn published(&self) -> Option<&'static tunnel::Published> {
+        MODELS.iter().find(|model| model.title() == self.model)
+    }
+
+    /// The study, if the model comes from it. A synthetic one is used only when asked for by name.
+    pub fn study_in_use<'a>(&self, study: Option<&'a Study>) -> Option<&'a Study> {
+        study.filter(|study| {
+            self.published().is_none() && (study.entry(&self.model).is_some() || !study.source.synthetic)
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub source: Source,
@@ -34,14 +47,10 @@ pub struct Input {
 }
 
 impl Input {
-    /// The model, its name, and what the reader must know of it. A synthetic study is used only when asked for by name.
+    /// The model, its name, and what the reader must know of it.
     fn model(&self, context: &Context) -> Result<(Rc<RateModel>, String, Vec<Notice>)> {
-        let name = &self.settings.model;
-        let published = MODELS.iter().find(|model| model.title() == *name);
-        let study = self
-            .study
-            .as_ref()
-            .filter(|study| published.is_none() && (study.entry(name).is_some() || !study.source.synthetic));
+        let (name, published) = (&self.settings.model, self.settings.published());
+        let study = self.settings.study_in_use(self.study.as_ref());
         let Some(study) = study else {
             let published = published.unwrap_or(&MODELS[5]);
             let text = format!(
@@ -315,6 +324,7 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
                 .map(|v| given(v, "–"))
                 .join(", "),
         ),
+        ("Working hours a day", settings.hours_per_day.to_string()),
         ("Scatter of ln ROP", format!("{} per {residual_m} m", fixed(model.residual_sd, 3))),
         ("Bearing (°)", given(input.settings.bearing_deg, "Not given")),
         (
@@ -332,7 +342,8 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
         ),
         ("Draws and seed", format!("{}, seed {}", count(settings.draws as usize, "draw"), settings.seed)),
     ];
-    document.table(ResultTable::facts("Basis of the forecast", &facts).folded());
+    let stated: Vec<_> = facts.into_iter().filter(|fact| fact.1.contains(char::is_alphanumeric)).collect();
+    document.table(ResultTable::facts("Basis of the forecast", &stated).folded());
     Ok(document)
 }
 

@@ -89,8 +89,12 @@ impl Job for ReadCells {
         let width = table.columns.last().map_or(0, |column| column.position + 1);
         let mut rows = vec![vec![String::new(); width]; table.lines.len() + 1];
         for column in &table.columns {
-            rows[0][column.position] =
-                if column.heading.text.is_empty() { column.heading.name.clone() } else { column.heading.text.clone() };
+            rows[0][column.position] = match column.heading.known_unit() {
+                // The unit may have stood beside each number, or in a row of its own.
+                Some(unit) => format!("{} ({})", column.heading.name, unit.symbol),
+                None if column.heading.text.is_empty() => column.heading.name.clone(),
+                None => column.heading.text.clone(),
+            };
             rows[1..].iter_mut().enumerate().for_each(|(row, cells)| cells[column.position] = column.label(row));
         }
         Ok(rows)

@@ -245,7 +245,7 @@ fn shear_tests(
             [Figure::new("Fitted JRC", fixed(jrc, 1), detail)].into_iter().chain(predicted).collect::<Vec<_>>(),
         );
     }
-    mark_synthetic(document, [source]);
+    mark_synthetic(document, design.is_none().then_some(source));
     document.notices(&all.notices);
     if analyses.iter().any(|analysis| analysis.joint.jcs_mpa.is_nan() || analysis.joint.friction_deg.is_nan()) {
         document.warn("Give JCS and the residual friction angle, in the fields or as columns, to back-calculate JRC. Neither is assumed.");
@@ -305,7 +305,7 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
         (Some(design), Some(measured)) => {
             design_values(design, &input.settings, &mut document)?;
             let mut marked = Document::default();
-            mark_synthetic(&mut marked, input.profiles.iter().flat_map(|input| &input.sources).chain(input.scan.iter().map(|input| &input.source)));
+            mark_synthetic(&mut marked, input.profiles.iter().flat_map(|input| &input.sources).chain(input.scan.iter().map(|input| &input.source)).chain(&input.tests));
             document.blocks.splice(1..1, marked.blocks);
             basis(design, measured, &input.settings, &mut document);
         }

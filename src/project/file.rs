@@ -65,7 +65,8 @@ impl Job for Unpack {
     type Output = Project;
 
     fn run(self, context: &Context) -> Result<Project> {
-        let mut zip = zip::ZipArchive::new(Cursor::new(context.bytes(&self.0.id)?)).map_err(damaged)?;
+        let file = context.bytes(&self.0.id)?;
+        let mut zip = zip::ZipArchive::new(Cursor::new(&file[..])).map_err(damaged)?;
         let mut room = MOST_UNZIPPED_MB * 1_000_000;
         // Reading a member to its end checks its CRC.
         let mut read = |name: &str| {

@@ -152,7 +152,12 @@ impl Project {
             (Kind::Profiles, false) => self.profiles.sources = sources,
             (Kind::Scan, true) => self.surface = SurfaceWork { source: first, ..SurfaceWork::default() },
             (Kind::Scan, false) => self.surface.source = first,
-            (Kind::ShearTests, _) => self.strength.source = first,
+            (Kind::ShearTests, replaces) => {
+                if replaces && self.strength.source.as_ref().is_some_and(|old| old.synthetic) {
+                    crate::examples::forget_rock(&mut self.strength.settings);
+                }
+                self.strength.source = first;
+            }
             (Kind::Study, true) => {
                 let settings = study::Settings {
                     formulas: Vec::new(),
@@ -174,7 +179,8 @@ impl Project {
             Kind::Profiles => self.profiles = earlier.profiles,
             Kind::Scan => self.surface = earlier.surface,
             Kind::Study => self.study = earlier.study,
-            Kind::ShearTests | Kind::Rows | Kind::Drive => self.set_sources(kind, earlier.sources(kind).to_vec()),
+            Kind::ShearTests => self.strength = earlier.strength,
+            Kind::Rows | Kind::Drive => self.set_sources(kind, earlier.sources(kind).to_vec()),
         }
     }
 
@@ -197,6 +203,20 @@ impl Project {
     /// A study that predicts the penetration rate.
     pub fn rate_study(&self) -> Option<&Study> {
         self.current_study().filter(|study| study.target.role == Role::Rop && !study.entries.is_empty())
+    }
+
+    /// The inputs that a table of this kind must give.
+    pub fn needs(&self, kind: Kind) -> Vec<study::Variable> {
+        let inputs = |study: &Study| study.inputs.clone();
+        match kind {
+            Kind::Rows => self.current_study().map(inputs).unwrap_or_default(),
+            Kind::Drive => self
+                .forecast
+                .settings
+                .study_in_use(self.rate_study())
+                .map_or_else(crate::tunnel::published_inputs, inputs),
+            _ => Vec::new(),
+        }
     }
 
     fn open_profiles(&self) -> Option<profiles::Input> {

@@ -4,7 +4,7 @@ use super::{Project, Section, workbook};
 use crate::Result;
 use crate::chart::{self, Shape};
 use crate::document::{Block, Document, Notice, ResultTable, count, list};
-use crate::import::{Answer, Source};
+use crate::import::{Answer, Kind, Source};
 use crate::job::{Asset, Context, Job, Lane, Raw};
 use html_escape::encode_text as text;
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,9 @@ pub enum ReportFormat {
 #[derive(Serialize, Deserialize)]
 pub struct Export(pub Report, pub ReportFormat);
 
-fn choices(source: &Source) -> String {
+/// How a file was read: its units, and what the user said about it.
+fn choices(kind: Kind, source: &Source, context: &Context) -> String {
+    let units = kind.preview(source, context).map(|preview| preview.units()).filter(|units| !units.is_empty());
     let describe = |answer: &Answer| match answer {
         Answer::Sheet(name) => format!("sheet {name}"),
         Answer::Decimal(mark) => format!("decimal {mark:?}").to_lowercase(),
@@ -45,13 +47,14 @@ fn choices(source: &Source) -> String {
         .synthetic
         .then(|| "synthetic".to_string())
         .into_iter()
+        .chain(units)
         .chain(source.answers.iter().map(describe))
         .collect::<Vec<_>>()
         .join("; ")
 }
 
 impl Report {
-    fn front(&self) -> Document {
+    fn front(&self, context: &Context) -> Document {
         let (project, details, mut document) = (&self.project, &self.project.details, Document::default());
         let seeds = [
             ("study", project.study.settings.seed),
@@ -86,7 +89,7 @@ impl Report {
                             list(&sources.iter().map(|source| &source.name).collect::<Vec<_>>(), MOST_ROWS)
                         }),
                     )
-                    .text("Read with", used.iter().map(|(_, sources)| choices(&sources[0]))),
+                    .text("Read with", used.iter().map(|(kind, sources)| choices(*kind, &sources[0], context))),
             );
         }
         if project.study.source.is_some() && project.current_study().is_none() {
@@ -97,7 +100,7 @@ impl Report {
 
     /// A part that fails leaves its error in its place.
     fn sections(&self, wanted: impl Fn(Section) -> bool, context: &Context) -> Vec<(&'static str, Document)> {
-        let mut sections = vec![("Project", self.front())];
+        let mut sections = vec![("Project", self.front(context))];
         for section in Section::ALL.into_iter().filter(|&section| wanted(section)) {
             let mut document = Document::default();
             for part in section.parts(&self.project) {

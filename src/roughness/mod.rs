@@ -12,6 +12,7 @@ pub mod surface;
 pub mod synthetic;
 
 pub use analysis::{Analysis, Preparation, Window};
+pub(crate) use prepare::level;
 pub use profile::Profile;
 pub use set::{ProfileSet, Results};
 pub use statistics::Statistics;

@@ -41,7 +41,8 @@ impl ShearTests {
         let [jcs, ucs, friction] =
             [Role::Jcs, Role::Ucs, Role::Friction].map(|role| sheet.optional(role, &mut notices));
         let (jcs, ucs, friction) = (jcs?, ucs?, friction?);
-        let names = sheet.labels(Role::Name, |row| (row + 1).to_string());
+        let numbered = sheet.labels(Role::Specimen, |row| (row + 1).to_string());
+        let names = sheet.labels(Role::Name, |row| numbered[row].clone());
         let specimens = sheet.labels(Role::Specimen, |row| names[row].clone());
         let test = |row: usize| {
             let cell =

@@ -79,7 +79,7 @@ pub(crate) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
     let mut guessed = Vec::new();
     for (at, column) in table.columns.iter().enumerate().filter(|(at, _)| roles[*at].is_none()).collect::<Vec<_>>() {
         let counts_rows =
-            numeric > 2 && column.values[0] <= 1.0 && column.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+            numeric > 2 && column.counts_rows() && column.span().width() + 1.0 == column.values.len() as f64;
         if column.is_numeric() && is_plain && !counts_rows {
             roles[at] = Some(Role::Input);
             guessed.push(at);
@@ -119,14 +119,15 @@ fn keep_positive(
     notices: &mut Vec<Notice>,
 ) -> Result<()> {
     let fault = |row: usize| {
-        let (at, values) =
-            columns.iter().find(|(at, values)| tunnel::INPUTS.contains(&sheet.roles[*at]) && values[row] <= 0.0)?;
+        let (at, values) = columns.iter().find(|(at, values)| {
+            (tunnel::INPUTS.contains(&sheet.roles[*at]) || sheet.roles[*at] == Role::Rop) && values[row] <= 0.0
+        })?;
         Some(format!("{}: {} is {}", sheet.place(row, *at), sheet.roles[*at].label(), significant(values[row], 4)))
     };
     let faults: Vec<String> = rows.iter().filter_map(|&row| fault(row)).collect();
     if !faults.is_empty() {
         let problem = format!(
-            "{}. M3 to M6 take logarithms and powers, so it must be above 0. Correct the file, or leave out such rows.",
+            "{}. The rate formulas take logarithms and powers, so it must be above 0. Correct the file, or leave out such rows.",
             list(&faults, 5)
         );
         sheet.source.confirm(problem, &format!("Leave out {}", count(faults.len(), "row")))?;
@@ -210,6 +211,14 @@ impl Dataset {
             .collect();
         if !unused.is_empty() {
             notices.push(Notice::Note(format!("Not used as inputs: {}.", list(&unused, 12))));
+        }
+        let lacking: Vec<&str> = tunnel::INPUTS
+            .into_iter()
+            .filter(|role| !inputs.iter().any(|input| input.role == *role))
+            .map(Role::label)
+            .collect();
+        if target.role == Role::Rop && !lacking.is_empty() {
+            notices.push(Notice::Note(format!("M1 to M6 are left out, since they also need {}.", list(&lacking, 5))));
         }
         let intervals = Span::of(sheet.optional(Role::Interval, &mut notices)?.unwrap_or_default());
         if intervals.high > 1.2 * intervals.low {

@@ -172,11 +172,7 @@ impl Job for Collect {
     type Output = Entry;
 
     fn run(self, context: &Context) -> Result<Entry> {
-        let batches = self
-            .batches
-            .iter()
-            .map(|batch| crate::job::decode(&context.bytes(&batch.id)?))
-            .collect::<Result<Vec<Batch>>>()?;
+        let batches = self.batches.iter().map(|batch| context.read(batch)).collect::<Result<Vec<Batch>>>()?;
         let (results, models): (Vec<_>, Vec<_>) = batches.into_iter().flatten().unzip();
         let mut models = models.into_iter().flatten();
         let model = context.store(&models.next().ok_or_else(|| error!("No model was fitted."))?)?;

@@ -97,8 +97,17 @@ fn divide_units(
 impl Folds {
     pub fn new(data: &Dataset, settings: &Settings) -> Result<Self> {
         let (has_chainage, grouped) = (!data.chainage_m.is_empty(), specimens(data).is_some());
+        let interleaved = specimens(data).filter(|_| has_chainage).is_some_and(|of_row| {
+            let mut along = pick(of_row, &order(&data.chainage_m));
+            along.dedup();
+            along.len() > data.specimens.as_ref().map_or(0, |labels| labels.names.len())
+        });
+        ensure!(
+            !(interleaved && settings.validation == Validation::Blocks),
+            "The specimens recur along the chainage, so blocks would split them. Set that column to Not used, or choose folds by group."
+        );
         let validation = match settings.validation {
-            Validation::Automatic if has_chainage => Validation::Blocks,
+            Validation::Automatic if has_chainage && !interleaved => Validation::Blocks,
             Validation::Automatic | Validation::Shuffled if grouped => Validation::Groups,
             Validation::Automatic => Validation::Shuffled,
             chosen => chosen,

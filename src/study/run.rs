@@ -104,7 +104,7 @@ impl Job for PlanStudy {
 }
 
 /// Fits the models that are waiting, and calls `on_model` after each. A model that fails leaves a notice.
-pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMut(&Study)) -> Study {
+pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMut(&Study)) -> Result<Study> {
     let (stacks, singles): (Vec<_>, Vec<_>) =
         study.waiting.iter().cloned().partition(|candidate| candidate.method == Method::Stack);
     for candidates in [singles, stacks] {
@@ -116,6 +116,7 @@ pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMu
         while let Some((entry, candidate)) = fits.next().await {
             match entry {
                 Ok(entry) => study.entries.push(entry),
+                Err(error @ crate::Error::Interrupted(_)) => return Err(error),
                 Err(error) => {
                     study.notices.push(Notice::Error(format!("{} could not be fitted. {error}", candidate.name)))
                 }
@@ -124,7 +125,7 @@ pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMu
             on_model(&study);
         }
     }
-    study
+    Ok(study)
 }
 
 async fn fit_one(runner: &impl Runner, plan: &Study, candidate: Candidate) -> Result<Entry> {
@@ -171,9 +172,7 @@ impl Study {
 
     /// The model fitted on all rows.
     pub fn model(&self, entry: &Entry, context: &Context) -> Result<Rc<Stacked>> {
-        context.remember(&entry.model, || {
-            self.stacked(entry, &|entry| crate::job::decode(&context.bytes(&entry.model.id)?))
-        })
+        context.remember(&entry.model, || self.stacked(entry, &|entry| context.read(&entry.model)))
     }
 
     /// The model that did not see the rows of one fold of the ranking's first repeat.

@@ -37,14 +37,31 @@ impl Variable {
 
     /// The column of another table that gives this variable, or one end of its range.
     pub fn column(&self, sheet: &Sheet, end: Option<End>) -> Option<usize> {
-        (0..sheet.roles.len()).find(|&at| {
-            let heading = &sheet.table.columns[at].heading;
-            let (found_end, name) = End::split(&heading.name);
-            let named = |name: &str| sheet.roles[at] != Role::Unused && self.goes_by(name);
-            let by_role = sheet.roles[at] == self.role && self.role != Role::Input;
-            (end.is_none() && (named(&heading.name) || named(&heading.text)))
-                || (found_end == end && (by_role || named(&name)))
-        })
+        let candidates = || (0..sheet.roles.len()).filter(|&at| sheet.roles[at] != Role::Unused);
+        let has_end = |at: &usize| End::split(sheet.name(*at)).0 == end;
+        let is_named = |at: &usize| {
+            end.is_none() && [sheet.name(*at), &sheet.table.columns[*at].heading.text].contains(&self.name.as_str())
+        };
+        let by_role = candidates().filter(has_end).find(|&at| sheet.roles[at] == self.role && self.role != Role::Input);
+        let loosely = |at: &usize| {
+            (has_end(at) && self.goes_by(&End::split(sheet.name(*at)).1))
+                || (end.is_none() && self.goes_by(sheet.name(*at)))
+        };
+        by_role.or_else(|| candidates().find(is_named)).or_else(|| candidates().find(loosely))
+    }
+
+    /// The values of each variable in another table.
+    pub fn read_all(variables: &[Self], sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<Vec<Vec<f64>>> {
+        variables
+            .iter()
+            .map(|variable| {
+                variable.read(
+                    sheet,
+                    variable.column(sheet, None).ok_or_else(|| sheet.missing(&variable.name))?,
+                    notices,
+                )
+            })
+            .collect()
     }
 
     /// That column's values, in this variable's unit.

@@ -67,7 +67,7 @@ impl Drive {
         refuse(|section| section.length_m().is_nan(), "a chainage is missing. Every section needs a From and a To.")?;
         refuse(
             |section| section.length_m() <= 0.0,
-            "the chainages are reversed or equal. To must be greater than From.",
+            "the chainages are reversed or equal. To must be greater than From. For a drive toward falling chainage, count from its start.",
         )?;
         refuse(
             |section| section.measured.is_some_and(|rate| rate <= 0.0),
@@ -166,6 +166,20 @@ impl Drive {
                 columns.iter_mut().zip(values).for_each(|(columns, value)| columns[index].push(value));
             }
         }
+        let used: Vec<usize> = inputs
+            .iter()
+            .flat_map(|input| [None, Some(End::Low), Some(End::High)].map(|end| input.column(sheet, end)))
+            .flatten()
+            .collect();
+        let unused: Vec<&str> = (0..sheet.roles.len())
+            .filter(|at| sheet.roles[*at] == Role::Input && !used.contains(at))
+            .map(|at| sheet.name(at))
+            .collect();
+        notices.extend(
+            (!unused.is_empty()).then(|| {
+                Notice::Warning(format!("These columns play no part in the forecast: {}.", list(&unused, 12)))
+            }),
+        );
         let [likely, low, high] = columns.map(|columns| matrix(&columns));
         Ok(Ground { likely, low, high, flags })
     }

@@ -49,8 +49,8 @@ impl Settings {
     pub fn check(&self) -> Result<()> {
         let [low, likely, high] = self.utilisation();
         ensure!(
-            0.0 < low && low <= likely && likely <= high && high <= 100.0,
-            "The utilisation must lie above 0 and up to 100 %, and between its lowest and highest values."
+            1.0 < low && low <= likely && likely <= high && high <= 100.0,
+            "The utilisation is in percent, such as 35. It must lie above 1 and up to 100, and between its lowest and highest values."
         );
         ensure!(
             self.hours_per_day > 0.0 && self.hours_per_day <= 24.0,

@@ -96,7 +96,7 @@ impl Desk {
 
     pub fn study(&self, source: &Source, settings: Settings) -> (Study, Rc<Comparison>) {
         let plan = self.local.now(PlanStudy { source: source.clone(), settings }).unwrap();
-        let study = futures::executor::block_on(study::run(&self.local, plan, |_| {}));
+        let study = futures::executor::block_on(study::run(&self.local, plan, |_| {})).unwrap();
         let comparison = Comparison::of(&study, self).unwrap();
         (study, comparison)
     }

@@ -158,7 +158,7 @@ fn titles_units_rows_and_empty_space() {
 
 #[test]
 fn missing_cells_are_listed_and_bad_ones_refused() {
-    for gap in ["", "NaN", "n/a", "-", "#DIV/0!"] {
+    for gap in ["", "-9999", "NaN", "n/a", "-", "#DIV/0!"] {
         assert!(same(log() + &format!("9000,30,{gap},20,1,9,2\n")).contains("row 16 (UCS)"));
     }
     let read = |text: String| Desk::default().dataset("t", text);
@@ -181,6 +181,12 @@ fn missing_cells_are_listed_and_bad_ones_refused() {
 fn names_and_units_of_columns() {
     same(log_with("station,PSI (kN/mm),ucs,Alpha angle,dpw,BTS [MPa],Measured ROP", plain, ","));
     same(log_with("CHAINAGE,Peak slope (BI),UCS [MPa],ALFA,DPW,bts,rop_m_per_h", plain, ","));
+    same(log_with(
+        "From (km),BI,UCS (intact),α,DPW,BTS,ROP (measured)",
+        |k, value| if k == 0 { format!("{}+{:03}", value as u32 / 1000, value as u32 % 1000) } else { plain(k, value) },
+        ",",
+    ));
+    refused(Desk::default().dataset("t", log().replace("BTS (MPa)", "BTS (ksf)")), &["ksf is not a known unit"]);
     let factors = [1.0 / 0.3048, 1.0, 145.037_737_7, 1.0, 100.0, 1000.0, 1.0 / 0.06];
     let said = same(log_with(
         "Chainage (ft),BI,UCS (psi),α,DPW (cm),BTS (kPa),ROP (mm/min)",
@@ -250,6 +256,13 @@ fn every_layout_of_profiles() {
         (lines("A,,B,\nx,y,x,y", pairs), "A|B"),
         (lines("A x,A y,B x,B y", pairs), "A|B"),
         (lines("", pairs), "set 1|set 2"),
+        (lines(",x,A,B", |i, x| format!("{i},{x},{},{}", height(0, i), height(1, i))), "A|B"),
+        (lines("x\tA\tB", |i, x| format!("\"{}\"\t{x}\t{}\t{}", i + 1, height(0, i), height(1, i))), "A|B"),
+        (lines("x (mm), A, B", |i, x| format!("{:.3}, {}, {}", x + 10.0, height(0, i), height(1, i))), "A|B"),
+        (
+            lines("Name,X,Y,Z", |i, x| format!("A,{x},7,{}\nB,{},{},{}", height(0, i), 0.6 * x, 0.8 * x, height(1, i))),
+            "A|B",
+        ),
         (
             lines("Profile,x,z", |i, x| format!("A,{x},{}\nB,{},{}", height(0, i), x + 5000.0, height(1, i) - 800.0)),
             "A|B",
@@ -262,6 +275,16 @@ fn every_layout_of_profiles() {
     let comb = desk.file("comb.txt", lines("Height", |i, _| height(0, i).to_string().replace('.', ",")));
     refused(ProfileSet::load(std::slice::from_ref(&comb), &desk), &["pin spacing"]);
     near(read(&[answered(&comb, Answer::SpacingMm(0.5))]).1[0], expected[0], 1e-6);
+    for (header, pins) in [("A,B", false), ("Pin,A,B", true)] {
+        let combs = desk.file(
+            "combs.csv",
+            lines(header, |i, _| {
+                format!("{}{},{}", if pins { format!("{},", i + 1) } else { String::new() }, height(0, i), height(1, i))
+            }),
+        );
+        refused(ProfileSet::load(std::slice::from_ref(&combs), &desk), &["pin spacing"]);
+        all_near(&read(&[answered(&combs, Answer::SpacingMm(0.5))]).1, &expected, 1e-6);
+    }
     let metres = desk.file("m.csv", lines("x,y", |i, x| format!("{},{}", x / 1e3, height(0, i) / 1e3)));
     refused(ProfileSet::load(std::slice::from_ref(&metres), &desk), &["0.0295 mm long", "Which unit"]);
     near(read(&[answered(&metres, Answer::LengthUnit("m".into()))]).1[0], expected[0], 1e-6);

@@ -121,7 +121,7 @@ fn p10_to_p90_holds_the_true_duration_four_times_in_five() {
             })
             .unwrap();
         plan.waiting.retain(|candidate| candidate.name == "M6");
-        let study = futures::executor::block_on(rockbench::study::run(&desk.local, plan, |_| {}));
+        let study = futures::executor::block_on(rockbench::study::run(&desk.local, plan, |_| {})).unwrap();
         let comparison = rockbench::study::Comparison::of(&study, &desk).unwrap();
         let model = RateModel::of_study(&study, &comparison, comparison.chosen("M6"), &desk).unwrap();
         let [p10, _, p90] = percentiles(
@@ -163,6 +163,12 @@ fn the_first_three_fifths_of_queens_forecast_the_rest() {
         percentiles(&forecast.days).map(|days| 7.0 * days)
     );
     near(hours / taken, 1.0, 0.1);
+}
+
+#[test]
+fn qualifiers_in_brackets_say_which_value_a_column_holds() {
+    let drive = "From,To,BI,UCS (min),UCS (max),α,DPW,BTS,ROP (planned)\n0,500,30,130,150,45,0.8,9.5,3\n";
+    near(simulate(&Desk::default(), drive, &published(), &Settings::default()).rates[0], 2.0264, 5e-5);
 }
 
 #[test]

@@ -129,7 +129,13 @@ fn open(kind: Kind, bytes: Vec<u8>, answered: bool) {
     source.answers.extend(
         [Answer::SpacingMm(1.0), Answer::Proceed, Answer::LengthUnit("mm".into())].into_iter().filter(|_| answered),
     );
-    if desk.local.now(Inspect { kind, sources: vec![source.clone()] }).unwrap().problem.is_none() {
+    if desk
+        .local
+        .now(Inspect { kind, sources: vec![source.clone()], needs: project.needs(kind) })
+        .unwrap()
+        .problem
+        .is_none()
+    {
         project.set_sources(kind, vec![source]);
         (project.forecast.settings.simulation.draws, project.strength.settings.friction_deg) =
             (100, (kind == Kind::ShearTests).then_some(30.0));

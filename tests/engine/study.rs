@@ -101,7 +101,7 @@ fn a_shuffled_target_cannot_be_predicted() {
 #[test]
 fn a_specimen_is_never_on_both_sides_of_a_ranking_fold() {
     let table = table_of(&friedman(61, 1))
-        .text("Specimen", (0..61).map(|row| format!("J{}", row % 7)))
+        .text("Specimen", (0..61).map(|row| format!("J{}", row / 9)))
         .number("Chainage", (0..61).map(f64::from));
     let data = Desk::default().dataset("t.csv", table.to_csv().unwrap()).unwrap();
     for validation in
@@ -109,7 +109,7 @@ fn a_specimen_is_never_on_both_sides_of_a_ranking_fold() {
     {
         let folds = Folds::new(&data, &Settings { validation, repeats: 2, ..Settings::default() }).unwrap();
         let apart = |a: &[usize], b: &[usize]| {
-            !a.is_empty() && !b.is_empty() && a.iter().all(|a| b.iter().all(|b| a % 7 != b % 7))
+            !a.is_empty() && !b.is_empty() && a.iter().all(|a| b.iter().all(|b| a / 9 != b / 9))
         };
         for index in folds.ranking.clone() {
             let outer = &folds.splits[index];

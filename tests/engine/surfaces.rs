@@ -196,7 +196,8 @@ fn a_saw_tooth_with_a_hole_keeps_its_angle_in_every_table_form() {
     for source in [
         desk.file("s.xyz", xyz(&points)),
         desk.file("s.csv", "id;Z (cm);Y (cm);X (cm);intensity\n".to_string() + &named),
-        desk.file("m.csv", with_axes),
+        desk.file("m.csv", format!("y/x{with_axes}")),
+        desk.file("m.csv", with_axes.replace("NaN", "-9999")),
         Source { answers: vec![Answer::SpacingMm(0.5)], ..bare },
     ] {
         let surface = Surface::load(&source, &desk).unwrap();

@@ -57,15 +57,13 @@ fn spacing_form(answer: Callback<Answer>) -> AnyView {
     let input = NodeRef::<leptos::html::Input>::new();
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        if let Some(spacing) =
-            input.get_untracked().map(|input| input.value_as_number()).filter(|spacing| spacing.is_finite())
-        {
+        if let Some(spacing) = input.get_untracked().and_then(|input| rockbench::import::typed_number(&input.value())) {
             answer.run(Answer::SpacingMm(spacing));
         }
     };
     view! {
         <form class="row" on:submit=submit>
-            <label>"Spacing (mm) " <input node_ref=input type="number" step="any" min="0.000001" required /></label>
+            <label>"Spacing (mm) " <input node_ref=input type="text" inputmode="decimal" class="number" required /></label>
             <button>"Use this spacing"</button>
         </form>
     }
@@ -75,7 +73,7 @@ fn spacing_form(answer: Callback<Answer>) -> AnyView {
 /// What is wrong with a file, with the answers that would settle it.
 pub fn problem(problem: Error, answer: Callback<Answer>) -> AnyView {
     match problem {
-        Error::Message(text) => alert(text, ().into_any()),
+        Error::Message(text) | Error::Interrupted(text) => alert(text, ().into_any()),
         Error::Question(question) if question.options.is_empty() => alert(question.text, spacing_form(answer)),
         Error::Question(question) => alert(
             question.text,

@@ -10,25 +10,17 @@ use crate::services::{assets, browser};
 use leptos::{ev, prelude::*};
 use rockbench::Result;
 use rockbench::document::count;
-use rockbench::examples::{EXAMPLE_JOINT, Example, MakeExample};
+use rockbench::examples::{self, Example, MakeExample};
 use rockbench::import::{Answer, Inspect, Inspection, Kind, Source};
 use rockbench::job::Runner;
-use rockbench::strength::JrcSource;
 use wasm_bindgen::JsCast;
 use web_sys::FileList;
 
-/// The example's shear tests come with their rock, but never over values that the user has given.
 pub async fn open_example(workspace: Workspace, example: Example, pool: &Pool) -> Result<()> {
     workspace.set_sources(example.kind(), vec![pool.run(MakeExample(example)).await?]);
-    workspace.edit(|project| {
-        let settings = &mut project.strength.settings;
-        if example == Example::ShearTests && settings.jcs() == Ok(None) && settings.friction() == Ok(None) {
-            (settings.jcs_mpa, settings.friction_deg) = (Some(EXAMPLE_JOINT.jcs_mpa), Some(EXAMPLE_JOINT.friction_deg));
-            if settings.jrc_source == JrcSource::Typed && settings.jrc.is_none() {
-                (settings.jrc, settings.jrc_sd) = (Some(EXAMPLE_JOINT.jrc), Some(1.5));
-            }
-        }
-    });
+    if example == Example::ShearTests {
+        workspace.edit(|project| examples::lend_rock(&mut project.strength.settings));
+    }
     Ok(())
 }
 
@@ -44,7 +36,8 @@ struct Intake {
 
 impl Intake {
     async fn try_sources(self, sources: Vec<Source>, pool: Pool) -> Result<()> {
-        let inspection = pool.run(Inspect { kind: self.kind, sources: sources.clone() }).await?;
+        let needs = self.workspace.project.with_untracked(|project| project.needs(self.kind));
+        let inspection = pool.run(Inspect { kind: self.kind, sources: sources.clone(), needs }).await?;
         if inspection.problem.is_none()
             && self.workspace.project.with_untracked(|project| project.sources(self.kind) != sources)
         {
@@ -89,10 +82,15 @@ impl Intake {
         });
     }
 
-    /// Many files at once are usually alike, so an answer goes to them all.
+    /// An answer to a question goes to the files that raise it. A change of role or unit goes to them all.
     fn answer(self, answer: Answer) {
-        let Some((mut sources, _)) = self.tried.get_untracked() else { return };
-        sources.iter_mut().for_each(|source| source.answers.push(answer.clone()));
+        let Some((mut sources, inspection)) = self.tried.get_untracked() else { return };
+        let to_all = matches!(answer, Answer::Role(..)) || inspection.asking.is_empty();
+        for (_, source) in sources.iter_mut().enumerate().filter(|(at, _)| to_all || inspection.asking.contains(at)) {
+            // What was said of one sheet's columns does not hold for another's.
+            source.answers.retain(|_| !matches!(answer, Answer::Sheet(_)));
+            source.answers.push(answer.clone());
+        }
         self.reading.start(async move |pool| self.try_sources(sources, pool).await);
     }
 
@@ -184,14 +182,8 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
             .with(|tried| summary(&open.read(), tried.as_ref().map(|tried| &tried.1).filter(|_| !is_other()))),
     };
     let units = move || {
-        let columns = preview.get().filter(|_| !is_other())?.columns;
-        let mut stated: Vec<String> = columns
-            .iter()
-            .filter(|column| !column.units.is_empty())
-            .map(|column| format!("{} in {}", column.role.label(), column.unit))
-            .collect();
-        stated.dedup();
-        (!stated.is_empty()).then(|| view! { <span class="hint">{rockbench::document::list(&stated, 8)}</span> })
+        let stated = preview.get().filter(|_| !is_other())?.units();
+        (!stated.is_empty()).then(|| view! { <span class="hint">{stated}</span> })
     };
     // The page's own results report a problem with the open files, so only a question about them is repeated here.
     let shown_problem =

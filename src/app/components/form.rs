@@ -101,7 +101,7 @@ pub fn number<T: Number>(label: impl Into<String>, unit: &str, empty: impl Into<
 fn number_input(label: String, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
     let (value, input, refused) =
         (Memo::new(move |_| get()), NodeRef::<leptos::html::Input>::new(), RwSignal::new(false));
-    let typed = |input: &web_sys::HtmlInputElement| Some(input.value_as_number()).filter(|value| value.is_finite());
+    let typed = |input: &web_sys::HtmlInputElement| rockbench::import::typed_number(&input.value());
     // What is being typed stays as it is for as long as it means the stored value.
     Effect::new(move || {
         if let (value, Some(input)) = (value.get(), input.get())
@@ -114,19 +114,23 @@ fn number_input(label: String, unit: String, empty: String, Field { get, set }: 
     let on_input = move |event: leptos::ev::Event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);
         set(typed(&input));
-        refused.set(input.validity().bad_input() || value.get_untracked() != typed(&input));
+        refused.set(
+            (typed(&input).is_none() && !input.value().trim().is_empty()) || value.get_untracked() != typed(&input),
+        );
     };
     let control = |id: String| {
         view! {
             <span class="control">
-                <input id=id.clone() node_ref=input type="number" step="any" placeholder=empty aria-describedby=format!("{id}-unit") aria-invalid=move || refused.get().to_string() on:input=on_input />
+                <input id=id.clone() node_ref=input type="text" inputmode="decimal" class="number" autocomplete="off" placeholder=empty aria-describedby=format!("{id}-unit") aria-invalid=move || refused.get().to_string() on:input=on_input />
                 <span id=format!("{id}-unit")>{unit}</span>
             </span>
         }
         .into_any()
     };
     let in_use = move || {
-        value.get().map_or("Not a number, so it counts as empty.".into(), |value| format!("{value} is still in use."))
+        value
+            .get()
+            .map_or("Not a clear number, so it counts as empty.".into(), |value| format!("{value} is still in use."))
     };
     labelled(
         label,

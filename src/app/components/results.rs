@@ -47,5 +47,6 @@ pub fn results_with(part: PartOf, choices: RwSignal<Vec<String>>) -> AnyView {
     }
     };
     // Results of earlier inputs keep their room, so that the page does not jump, but are not left to be read.
-    view! { <div class="results" class:stale=stale>{content}</div> }.into_any()
+    view! { <div class="results" class:stale=move || stale.get() && ended.with(Option::is_none)>{content}</div> }
+        .into_any()
 }

@@ -6,7 +6,7 @@ use crate::services::workspace::Workspace;
 use crate::services::{assets, browser};
 use leptos::prelude::*;
 use rockbench::Result;
-use rockbench::import::{Kind, Role, Source};
+use rockbench::import::{Answer, DecimalMark, Kind, Role, Source};
 use rockbench::job::Runner;
 use rockbench::pages::ReadCells;
 use rockbench::study::Variable;
@@ -14,6 +14,7 @@ use rockbench::study::Variable;
 /// The headings, then the rows.
 type Grid = Vec<Vec<String>>;
 
+const DELETED: &str = "Deleted a section.";
 const MEASURED: &str = "Measured ROP (m/h)";
 
 fn column_of(grid: &Grid, role: Role) -> Option<usize> {
@@ -49,11 +50,30 @@ fn add_section(grid: &mut Grid) {
     grid.push(cells);
 }
 
+/// Writes a block from a spreadsheet into the grid, which grows to take it.
+fn paste(grid: &mut Grid, top: usize, left: usize, block: &str) {
+    for (line, row) in block.lines().zip(top..) {
+        grid.resize(grid.len().max(row + 1), vec![String::new(); grid[0].len()]);
+        for (text, column) in line.split('\t').zip(left..) {
+            if column == grid[0].len() {
+                add_column(grid, "New column");
+            }
+            grid[row][column] = text.into();
+        }
+    }
+}
+
 fn source_of(grid: &Grid, earlier: Option<Source>) -> Result<Source> {
     let line = |cells: &Vec<String>| {
         cells.iter().map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))).collect::<Vec<_>>().join("\t") + "\n"
     };
     let file = assets::add(&browser::blob(&grid.iter().map(line).collect::<String>().into(), "")?.into())?;
+    // The cells are now plain text, in which the reader has written numbers with a point.
+    let earlier = earlier.map(|mut earlier| {
+        earlier.answers.retain(|answer| !matches!(answer, Answer::Sheet(_) | Answer::Decimal(_)));
+        earlier.answers.push(Answer::Decimal(DecimalMark::Point));
+        earlier
+    });
     Ok(match earlier {
         Some(earlier) if earlier.name.ends_with("(edited)") || earlier.name == "Typed drive" => {
             Source { file, ..earlier }
@@ -68,6 +88,7 @@ pub fn view() -> AnyView {
     let (grid, written, loads) = (RwSignal::new(Grid::new()), StoredValue::new(None::<Source>), RwSignal::new(0));
     let source = Memo::new(move |_| workspace.project.with(|project| project.forecast.source.clone()));
     let load = move |mut cells: Grid| {
+        written.set_value(None);
         if column_of(&cells, Role::Rop).is_none() {
             add_column(&mut cells, MEASURED);
         }
@@ -77,12 +98,12 @@ pub fn view() -> AnyView {
     Effect::new(move || match source.get() {
         own @ Some(_) if own == written.get_value() => {}
         Some(source) => loading.start(async move |pool| pool.run(ReadCells(source)).await.map(load)),
-        None => load(blank(&workspace.project.with_untracked(|project| {
-            project.rate_study().map_or_else(rockbench::tunnel::published_inputs, |study| study.inputs.clone())
-        }))),
+        None => load(blank(&workspace.project.with_untracked(|project| project.needs(Kind::Drive)))),
     });
     let change = move |undo: Option<&str>, change: &dyn Fn(&mut Grid)| {
         grid.update(change);
+        // Undoing a deletion would now take this change back with it.
+        workspace.undos.update(|undos| undos.retain(|earlier| undo.is_some() || earlier.what != DELETED));
         written.set_value(grid.with_untracked(|grid| source_of(grid, source.get_untracked())).ok());
         let store = |project: &mut rockbench::project::Project| project.forecast.source = written.get_value();
         undo.map_or_else(|| workspace.edit(store), |what| workspace.edit_undoably(Kind::Drive, what, store));
@@ -95,11 +116,22 @@ pub fn view() -> AnyView {
             if row == 0 { format!("Heading {}", column + 1) } else { format!("{}, row {}", grid[0][column], row + 1) }
         });
         let on_input = move |event| change(None, &|grid| grid[row][column] = event_target_value(&event));
-        view! { <td><input type="text" aria-label=label prop:value=grid.with_untracked(|grid| grid[row][column].clone()) on:input=on_input /></td> }
+        let on_paste = move |event: web_sys::ClipboardEvent| {
+            if let Some(block) = event
+                .clipboard_data()
+                .and_then(|data| data.get_data("text/plain").ok())
+                .filter(|text| text.trim_end().contains(['\t', '\n']))
+            {
+                event.prevent_default();
+                change(Some("Pasted cells."), &|grid| paste(grid, row, column, &block));
+                loads.update(|loads| *loads += 1);
+            }
+        };
+        view! { <td><input on:paste=on_paste type="text" aria-label=label prop:value=grid.with_untracked(|grid| grid[row][column].clone()) on:input=on_input /></td> }
     };
     let line = move |row: usize| {
         let remove = (row > 0 && shape.get_untracked().1 > 2)
-            .then(|| button("Delete", move || change(Some("Deleted a section."), &|grid| drop(grid.remove(row)))));
+            .then(|| button("Delete", move || change(Some(DELETED), &|grid| drop(grid.remove(row)))));
         view! { <tr class:headings=row == 0><th scope="row">{row + 1}</th>{(0..shape.get_untracked().2).map(|column| cell(row, column)).collect_view()}<td>{remove}</td></tr> }
     };
     let lines = move || {

@@ -107,10 +107,10 @@ pub fn progress() -> AnyView {
             .partial
             .with(|study| study.as_ref().map_or("the models".into(), |study| count(study.waiting.len(), "model")))
     };
-    let stopped = move || view! { <div class="notice Warning"><p>"The study was cancelled, with " {waiting} " still to fit."</p>{button("Go on fitting", move || fitting.resume())}</div> };
+    let stopped = move || view! { <div class="notice Warning"><p>"The study stopped, with " {waiting} " still to fit."</p>{button("Go on fitting", move || fitting.resume())}</div> };
     stack([
         outcome(fitting.activity),
-        view! { <Show when=move || fitting.activity.state.get() == State::Cancelled>{stopped}</Show> }.into_any(),
+        view! { <Show when=move || fitting.activity.state.with(|state| *state == State::Cancelled || matches!(state, State::Failed(_)) && fitting.partial.with(Option::is_some))>{stopped}</Show> }.into_any(),
     ])
 }
 

@@ -15,6 +15,16 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Url, UrlSearchParams};
 
+const BEFORE_LESSON: browser::Kept = browser::Kept::ForTheTab("rockbench-before-lesson");
+
+/// Goes back to the project that was open before the lesson, or to a new one.
+pub async fn leave_lesson(workspace: Workspace) -> Result<()> {
+    match workspace.open(&BEFORE_LESSON.get().unwrap_or_default()).await {
+        Ok(()) => Ok(()),
+        Err(_) => workspace.create(blank()).await,
+    }
+}
+
 /// The fields of `value` that are not as in `usual`, or `None` if there are none.
 fn difference(value: JsValue, usual: &JsValue) -> Option<JsValue> {
     if browser::stringify(&value) == browser::stringify(usual) {
@@ -97,7 +107,9 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
         .map_err(unreadable)?
         .unwrap_or_default();
     let mut project = Project {
-        name: lesson.map_or("From a link".into(), |title| format!("Lesson: {title}")),
+        name: lesson.map_or(format!("From a link, {}", browser::timestamp(js_sys::Date::now())), |title| {
+            format!("Lesson: {title}")
+        }),
         ..settings.without_data()
     };
     project.profiles.labels = settings.profiles.labels;
@@ -133,6 +145,9 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
     if open == blank() || (lesson.is_some() && open.name == project.name && only_linked) {
         workspace.edit(|open| *open = project);
         return Ok(());
+    }
+    if !open.name.starts_with("Lesson: ") {
+        BEFORE_LESSON.set(&workspace.id.get_untracked());
     }
     workspace.create(project).await
 }

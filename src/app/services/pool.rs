@@ -5,7 +5,7 @@ use super::{assets, browser};
 use futures::channel::oneshot;
 use leptos::prelude::{document, set_timeout, window};
 use rockbench::job::{AssetId, Lane, Named, Runner, assets_in, decode, encode};
-use rockbench::{Result, error};
+use rockbench::{Error, Result, error};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -87,10 +87,12 @@ fn spawn(index: usize) -> Result<Slot> {
 }
 
 impl State {
+    /// After a worker could not start: the waiting jobs fail, unless another worker may yet run them.
     fn fail_queue(&mut self) {
-        let error = error!(
-            "The calculation could not start, because a part of Rockbench did not load. Check the connection and reload. Your work is kept."
-        );
+        if self.slots.iter().any(Option::is_some) {
+            return self.assign();
+        }
+        let error = Error::Interrupted("The calculation could not start, because a part of Rockbench did not load. Check the connection and reload. Your work is kept.".into());
         self.queue.drain(..).for_each(|task| task.reply.send(Err(error.clone())).unwrap_or_default());
     }
 
@@ -105,9 +107,10 @@ impl State {
 
     /// Gives waiting tasks to idle workers. The first worker, which holds the files, is the last to get other work.
     fn assign(&mut self) {
+        let first = self.slots.iter().position(Option::is_some);
         for (index, slot) in self.slots.iter_mut().enumerate().rev() {
             let Some(slot) = slot.as_mut().filter(|slot| slot.ready && slot.task.is_none()) else { continue };
-            let suits = |task: &Task| task.lane != Lane::Files || index == 0;
+            let suits = |task: &Task| task.lane != Lane::Files || Some(index) == first;
             let next = self
                 .queue
                 .iter()
@@ -166,7 +169,7 @@ fn bury(index: usize) {
         if !slot.ready {
             return state.fail_queue();
         }
-        let error = error!("The calculation stopped, most likely because the browser ran out of memory. Your work is kept. Try a smaller file, or close other tabs.");
+        let error = Error::Interrupted("The calculation stopped, most likely because the browser ran out of memory. Your work is kept. Try a smaller file, or close other tabs.".into());
         slot.task.take().map(|task| task.reply.send(Err(error)));
         state.resume();
     });

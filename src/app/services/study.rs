@@ -61,7 +61,7 @@ impl Fitting {
                         set_timeout(publish, BATCH);
                     }
                 };
-                let study = study::run(&pool, plan, on_model).await;
+                let study = study::run(&pool, plan, on_model).await?;
                 latest.set_value(None);
                 workspace.edit(|project| project.study.fitted = Some(study));
                 Ok(())

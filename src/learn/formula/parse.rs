@@ -181,6 +181,7 @@ impl Parser<'_> {
         let node = match exact.or_else(loose) {
             Some(input) => Node::Input(input),
             None if name == "pi" || name == "π" => Node::Number(std::f64::consts::PI),
+            None if name == "e" && self.peek() == Some('^') => Node::Number(std::f64::consts::E),
             None if is_short => {
                 let parameters = &mut self.formula.parameters;
                 let index = parameters.iter().position(|known| *known == name).unwrap_or(parameters.len());

@@ -46,7 +46,9 @@ fn remarks(comparison: &Comparison) -> impl Iterator<Item = &str> {
         _ if index == comparison.recommended => "Recommended",
         _ if !model.caveat.is_empty() => &model.caveat,
         _ if model.mse <= comparison.threshold => "Within one standard error of the best",
-        _ if r2_gap(model) > OVERFIT && model.entry.candidate.is_fitted() => "Its training score does not hold",
+        _ if r2_gap(model) > OVERFIT && model.training.score(Metric::R2) > OVERFIT => {
+            "Its training score does not hold"
+        }
         _ => "",
     })
 }

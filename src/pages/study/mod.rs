@@ -123,6 +123,7 @@ impl Scene<'_> {
 pub(super) fn show(chosen: &Chosen, view: &View, context: &Context) -> Result<Document> {
     let (study, mut document) = (&chosen.study, Document::default());
     if study.entries.is_empty() {
+        document.notices(if *view == View::Ranking { &study.notices } else { &[] });
         return Ok(document);
     }
     let comparison = Comparison::of(study, context)?;

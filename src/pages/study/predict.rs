@@ -13,10 +13,8 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
     if let Some(source) = source {
         let sheet = Kind::Rows.sheet(source, scene.context)?;
         notices.clone_from(&sheet.table.notices);
-        let read = |input: &crate::study::Variable| {
-            input.read(&sheet, input.column(&sheet, None).ok_or_else(|| sheet.missing(&input.name))?, &mut notices)
-        };
-        columns = inputs.iter().map(read).collect::<Result<_>>().map_err(|error| error.within(&source.name))?;
+        columns = crate::study::Variable::read_all(inputs, &sheet, &mut notices)
+            .map_err(|error| error.within(&source.name))?;
         names = sheet.labels(Role::Name, |row| (row + 1).to_string());
     }
     let has_typed = source.is_none() || typed.is_used(inputs);
@@ -33,7 +31,11 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
             *prediction = f64::NAN;
             return format!("No prediction: {} is missing", missing.join(", "));
         }
-        let undefined = (!prediction.is_finite()).then(|| "No prediction: the formula has no value here".to_string());
+        if target.role == Role::Rop && *prediction <= 0.0 {
+            *prediction = f64::NAN;
+        }
+        let undefined =
+            (!prediction.is_finite()).then(|| "No prediction: the model has no possible value here".to_string());
         undefined
             .into_iter()
             .chain(inputs.iter().zip(row).filter_map(|(input, &value)| input.outside(value)))

@@ -85,39 +85,39 @@ impl DirectionalZ2 {
     }
 }
 
+/// Pairs are chosen and binned by their place on the map. After levelling, a steep step has moved sideways, and
+/// would fall out of its bin for being steep.
 fn bin_pairs(surface: &Surface, lags: Span) -> Vec<Bin> {
+    let (shortest, longest, width) = (lags.low as f32, lags.high as f32, 180.0 / DIRECTIONS as f32);
     // Points are sorted into strips as high as the longest lag, and along each strip by x.
-    let mut points: Vec<(i32, [f32; 3])> =
-        surface.mesh.points.iter().map(|p| ((p[1] / lags.high).floor() as i32, p.map(|v| v as f32))).collect();
+    let mut points: Vec<(i32, [f32; 2], u32)> =
+        surface.plan.iter().zip(0..).map(|(at, index)| ((at[1] / longest).floor() as i32, *at, index)).collect();
     points.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
     let comparisons = 6.0 * (lags.high / surface.spacing_mm).powi(2);
     let starts = crate::stats::spread(points.len(), ((MOST_COMPARISONS / comparisons) as usize).clamp(500, 120_000));
-    let width = 180.0 / DIRECTIONS as f32;
-    let (shortest, longest) = (lags.low as f32, lags.high as f32);
     let mut bins = vec![Bin::default(); DIRECTIONS * LAGS];
-    for (strip, from) in starts.into_iter().map(|i| points[i]) {
-        for strip in strip - 1..=strip + 1 {
-            let first = points.partition_point(|(at, point)| (*at, point[0]) < (strip, from[0] - longest));
-            for (_, to) in
-                points[first..].iter().take_while(|(at, point)| *at == strip && point[0] <= from[0] + longest)
+    for (strip, from, start) in starts.into_iter().map(|i| points[i]) {
+        for strip in strip.saturating_sub(1)..=strip.saturating_add(1) {
+            let first = points.partition_point(|(at, point, _)| (*at, point[0]) < (strip, from[0] - longest));
+            for (_, to, end) in
+                points[first..].iter().take_while(|(at, point, _)| *at == strip && point[0] <= from[0] + longest)
             {
-                let [dx, dy, dz] = [0, 1, 2].map(|k| to[k] - from[k]);
-                let lag_squared = dx * dx + dy * dy;
-                // Half a turn, centred on the bins, holds each pair once. Cutting it at the x axis would sort the pairs
-                // along that axis by the tilt's small shifts, and so by their slope.
-                let below = dy < -0.131_652 * dx;
-                if below || !(shortest * shortest..longest * longest).contains(&lag_squared) {
+                let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+                let lag = (dx * dx + dy * dy).sqrt();
+                // Half a turn, from half a bin below the x axis, holds each pair once.
+                if dy < -0.131_652 * dx || !(shortest..longest).contains(&lag) {
                     continue;
                 }
                 let angle = dy.atan2(dx).to_degrees();
-                let angle = if angle < -width { angle + 360.0 } else { angle };
                 let direction = ((angle / width + 0.5) as usize).min(DIRECTIONS - 1);
-                let lag = ((lag_squared.sqrt() - shortest) / (longest - shortest) * LAGS as f32) as usize;
-                let bin = &mut bins[direction * LAGS + lag.min(LAGS - 1)];
+                let bin = &mut bins[direction * LAGS
+                    + (((lag - shortest) / (longest - shortest) * LAGS as f32) as usize).min(LAGS - 1)];
+                let [dx, dy, dz] =
+                    [0, 1, 2].map(|k| surface.mesh.points[*end as usize][k] - surface.mesh.points[start as usize][k]);
                 bin.pairs += 1.0;
                 bin.angle += f64::from(angle);
-                bin.lag_squared += f64::from(lag_squared);
-                bin.slope_squared += f64::from(dz * dz / lag_squared);
+                bin.lag_squared += dx * dx + dy * dy;
+                bin.slope_squared += dz * dz / (dx * dx + dy * dy);
             }
         }
     }

@@ -1,0 +1,134 @@
+import { csv, DRIVE, expect, file, log, PROFILES, test, wave } from "./support/app.js";
+import { settled } from "./support/site.js";
+
+const SCAN = csv("x,y,z", 1600, (i) => [(i % 40) / 2, Math.floor(i / 40) / 2, wave(i)]);
+
+const PAGES = [
+  ["#/profiles", "Profile results", PROFILES],
+  ["#/surfaces", "Directional roughness", SCAN],
+  ["#/strength", "Shear tests", "Normal stress,Shear stress,JCS,φr\n1.5,1.9,90,30\n2.5,2.8,90,30\n"],
+  ["#/study", "Model comparison", log(20)],
+  ["#/study/predict", "Predictions", log(3)],
+  ["#/forecast", "Forecast by section", DRIVE],
+];
+
+test("every page reads an untidy file, a drop and a paste alike, and keeps its work after a bad file", async ({ app }) => {
+  for (const [route, caption, text] of PAGES) {
+    await app.go(route);
+    await app.open(file("clean.csv", text));
+    const clean = await app.table(caption);
+    const untidy = `\ufeffSite report\r\n\r\n${text.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", ";\r\n")}`;
+    for (const [bad, cause] of [["", "empty"], ["Dear colleague,\nsee below.", "not a table"], [text.replace(/(\n.*\n.*?,).*?,/, "$1n.a.,"), "Row 3, column"]]) {
+      await app.open(file("bad.csv", bad));
+      await expect(app.alert()).toContainText(cause);
+      expect(await app.table(caption)).toEqual(clean);
+    }
+    for (const give of [() => app.open(file("untidy.txt", Buffer.from(untidy, "utf16le"))), () => app.give("drop", text), () => app.give("paste", text.replaceAll(",", "\t"))]) {
+      await app.click("Remove");
+      await give();
+      expect(await app.table(caption)).toEqual(clean);
+    }
+  }
+});
+
+test("α = 0 is refused by its row, and can be left out", async ({ app }) => {
+  await app.go("#/study");
+  await app.open(file("log.csv", log(20)));
+  const before = await app.table("Model comparison");
+  await app.open(file("zero.csv", `${log(20)}1000,30,150,0,1,9,2\n`));
+  await expect(app.alert()).toContainText("Row 22, column Alpha: α is 0");
+  expect(await app.table("Model comparison")).toEqual(before);
+  await app.click("Leave out 1 row");
+  await expect(app.main()).toContainText("1 row left out");
+});
+
+test("questions are answered on the page, and roles and units can be changed", async ({ app }) => {
+  await app.go("#/profiles");
+  await app.open(file("p.csv", PROFILES));
+  const [a, b] = await app.column("Profile results", "JRC");
+  await app.open(file("comb.txt", csv("Height", 201, (i) => [wave(i)])));
+  await expect(app.alert()).toContainText("pin spacing");
+  await app.fill({ "Spacing (mm)": 0.5 });
+  await app.click("Use this spacing");
+  expect(await app.column("Profile results", "JRC")).toEqual([a]);
+  await app.open([file("m.csv", csv("x,y", 201, (i) => [i / 2000, wave(i) / 1000])), file("mm.csv", csv("x,y", 201, (i) => [i / 2, wave(i, 2)]))]);
+  await app.click("m");
+  expect(await app.column("Profile results", "JRC")).toEqual([a, b]);
+  await app.open(file("p.csv", PROFILES));
+  await app.click("Columns");
+  await app.pick("Role of A", "Not used");
+  expect(await app.column("Profile results", "JRC")).toEqual([b]);
+  await app.pick("Unit of B", "cm");
+  expect((await app.column("Profile results", "JRC"))[0]).toBeGreaterThan(b + 10);
+});
+
+test("a later file or setting wins over an earlier, slower one", async ({ app }) => {
+  await app.go("#/study");
+  await app.choose(file("large.csv", log(30_000)));
+  await app.open(file("small.csv", log(20)));
+  const small = await app.table("Model comparison");
+  await expect(app.main()).toContainText("20 rows");
+  await app.unfold("Study settings");
+  for (const seed of [2, 3, 4, 5, 1]) await app.field("Seed").fill(String(seed));
+  await settled(app.page);
+  expect(await app.table("Model comparison")).toEqual(small);
+});
+
+test("every kind of job can be cancelled, and run again", async ({ app, page }) => {
+  // Jobs of one kind are held back from the workers, as if they were slow.
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      if (request.name !== window.held) post.call(this, request);
+    };
+  });
+  const cancelling = async (job, start) => {
+    await page.evaluate((job) => Object.assign(window, { held: job }) && null, job);
+    await start();
+    await page.waitForTimeout(700);
+    await app.click("Cancel");
+    await page.evaluate(() => delete window.held);
+  };
+  for (const [route, caption, text] of PAGES) {
+    await app.go(route);
+    const shown = page.locator(`caption:text-is("${caption}")`);
+    await cancelling("Inspect", () => app.choose(file("a.csv", text)));
+    await expect(app.button("Remove")).toHaveCount(0);
+    await cancelling(route === "#/study" ? "FitSplits" : "Part", () => app.choose(file("a.csv", text)));
+    await expect(shown).toHaveCount(0);
+    await app.click(route === "#/study" ? "Go on fitting" : "Calculate again");
+    await expect(shown).toBeVisible();
+  }
+  await cancelling("Report", () => page.getByRole("link", { name: "Report" }).click());
+  await app.click("Write the report again");
+  await cancelling("Export", () => app.button("Download workbook").click());
+  await expect(page.locator(".report")).toContainText("Forecast by section");
+});
+
+test("a running study is cancelled, and keeps the models that it has", async ({ app }) => {
+  await app.go("#/study");
+  await app.choose(file("large.csv", log(20_000)));
+  await expect(app.main()).toContainText("Best so far");
+  await app.click("Cancel");
+  await expect(app.main()).toContainText("still to fit");
+  await expect(app.main()).toContainText("no learner is tuned");
+  await app.open(file("small.csv", log(20)));
+  await expect(app.main()).toContainText("Recommended model");
+});
+
+test("a worker that runs out of memory gives an error, is replaced, and the project survives", async ({ app, site }) => {
+  const read = site.read;
+  // The worker's memory is given a ceiling, by taking all but a little of the 4 GB that it can address.
+  const hog = "wasm_bindgen({ module_or_path: 'worker_bg.wasm' }).then(({ memory }) => memory.grow(65536 - 400 - memory.buffer.byteLength / 65536));";
+  site.read = async (path) => (path.endsWith("start-worker.js") ? `importScripts('worker.js'); ${hog}` : read(path));
+  await app.go("#/profiles");
+  await app.open(file("p.csv", PROFILES));
+  const before = await app.table("Profile results");
+  await app.open(file("huge.csv", csv("x,y", 1_500_000, (i) => [i / 2, wave(i)])));
+  await expect(app.alert()).toContainText("out of memory");
+  app.faults.length = 0;
+  await app.pick("Profile", "B");
+  await expect(app.main()).toContainText("Equations for B");
+  await app.reload();
+  expect(await app.table("Profile results")).toEqual(before);
+});
