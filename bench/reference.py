@@ -11,25 +11,19 @@ import numpy as np
 import pandas as pd
 from lightgbm import LGBMRegressor
 from numpy.typing import NDArray
-from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import r2_score
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neural_network import MLPRegressor
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 from xgboost import XGBRegressor
 
+from peers import scaled
+
 Array = NDArray[np.float64]
 ROOT = Path(__file__).parent.parent
-
-
-def scaled(model: Any) -> TransformedTargetRegressor:
-    """The model with its inputs and its target standardised."""
-    return TransformedTargetRegressor(make_pipeline(StandardScaler(), model), transformer=StandardScaler())
 
 
 def deterministic(x: Array, y: Array, unseen: Array) -> dict[str, list[float]]:
@@ -41,7 +35,7 @@ def deterministic(x: Array, y: Array, unseen: Array) -> dict[str, list[float]]:
         "svr": (scaled(SVR(C=3.0, tol=1e-5)), unseen),
         "level_wise": (XGBRegressor(**level), x),
         "level_wise_penalised": (XGBRegressor(**level, reg_lambda=5, reg_alpha=y.std(), gamma=0.5 * y.var()), x),
-        "leaf_wise": (LGBMRegressor(**leaf), x),  # type: ignore[arg-type]
+        "leaf_wise": (LGBMRegressor(**leaf), x),
     }
     return {name: model.fit(x, y).predict(rows).tolist() for name, (model, rows) in cases.items()}
 
@@ -50,7 +44,7 @@ def mixtures(x: Array) -> dict[str, list[float]]:
     """Log-likelihood and BIC of three classes, started from each row's nearest of the first three rows."""
     nearest = ((x[:, None] - x[:3]) ** 2).sum(axis=2).argmin(axis=1)
 
-    class FromNearest(GaussianMixture):  # type: ignore[misc]
+    class FromNearest(GaussianMixture):
         def _initialize_parameters(self, data: Array, *_: Any, **__: Any) -> None:
             self._initialize(data, np.eye(3)[nearest])
 

@@ -22,7 +22,9 @@ async function store() {
 
 /** @returns {Promise<void>} */
 async function dropOlder() {
-  const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && ![PREFIX + VERSION, LINKED].includes(name));
+  const older = (await caches.keys()).filter(
+    (name) => name.startsWith(PREFIX) && ![PREFIX + VERSION, LINKED].includes(name),
+  );
   await Promise.all(older.map((name) => caches.delete(name)));
   await worker.clients.claim();
 }
@@ -33,7 +35,10 @@ async function dropOlder() {
  */
 async function answer(request) {
   const path = request.url.split(/[?#]/)[0];
-  const own = await caches.match(path === `${SCOPE}index.html` ? SCOPE : path, { cacheName: PREFIX + VERSION, ignoreVary: true });
+  const own = await caches.match(path === `${SCOPE}index.html` ? SCOPE : path, {
+    cacheName: PREFIX + VERSION,
+    ignoreVary: true,
+  });
   if (own || request.destination !== "") return own ?? fetch(request);
   const linked = await caches.open(LINKED);
   try {

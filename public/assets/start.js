@@ -26,7 +26,9 @@ async function install() {
   const check = () => {
     const waiting = registration.waiting;
     if (waiting && workers.controller) {
-      offer("A new version of Rockbench is ready. Saved work carries over.", "Update now", () => waiting.postMessage("take over"));
+      offer("A new version of Rockbench is ready. Saved work carries over.", "Update now", () =>
+        waiting.postMessage("take over"),
+      );
     }
   };
   const watch = () => registration.installing?.addEventListener("statechange", check);

@@ -149,6 +149,10 @@ fn group_rows(sheet: &Sheet) -> Vec<(String, Vec<usize>)> {
 pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notice>)> {
     let sheet = Kind::Profiles.sheet(source, context)?;
     let mut notices = sheet.table.notices.clone();
+    if let (None, Some(text)) = (sheet.find(Role::Height), sheet.table.columns.iter().rposition(|column| !column.texts.is_empty())) {
+        // Heights that are written in some way that is no number are the likely cause.
+        sheet.values(text, &mut notices)?;
+    }
     sheet.require(Role::Height)?;
     let with_role = |role| (0..sheet.roles.len()).filter(|&at| sheet.roles[at] == role).collect::<Vec<_>>();
     let (heights, positions) = (with_role(Role::Height), with_role(Role::X));
@@ -170,7 +174,7 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
         let x = &xs
             [if xs.len() == heights.len() { rank } else { positions.partition_point(|&x| x < at).saturating_sub(1) }];
         for (group, rows) in &groups {
-            let name = match (group.is_empty(), heights.len()) {
+            let name = match (group.is_empty() || (groups.len() == 1 && heights.len() > 1), heights.len()) {
                 (true, count) => column_name(&sheet, at, rank, count),
                 (false, 1) => group.clone(),
                 (false, _) => format!("{group} {}", sheet.name(at)),

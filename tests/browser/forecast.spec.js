@@ -8,8 +8,18 @@ test("the three-section drive gives its rates, hours and days, with cross-checks
   expect([await app.figure("Boring hours"), await app.figure("Duration")]).toEqual(["481.33", "68.76 days"]);
   await expect(app.main()).toContainText("one tunnel and one machine");
   await app.unfold("Machine, for the CSM cross-check");
-  await app.fill({ Cutters: 50, "Thrust on all cutters": 10630, "Rotation speed": 8, "Disc diameter": 432, "Tip width": 19, "Cutter spacing": 80 });
-  await app.give("paste", "From\tTo\tBI\tUCS\tDip\tDip direction\tDPW\tBTS\tBearing\n0\t100\t35\t150\t60\t90\t0.2\t9.5\t90\n");
+  await app.fill({
+    Cutters: 50,
+    "Thrust on all cutters": 10630,
+    "Rotation speed": 8,
+    "Disc diameter": 432,
+    "Tip width": 19,
+    "Cutter spacing": 80,
+  });
+  await app.give(
+    "paste",
+    "From\tTo\tBI\tUCS\tDip\tDip direction\tDPW\tBTS\tBearing\n0\t100\t35\t150\t60\t90\t0.2\t9.5\t90\n",
+  );
   const [checks] = await app.table("Cross-checks");
   near([checks.CSM, checks["Yagiz 2008"], checks["α used"]], [2.88, 2.391, 60], 0.002);
   const before = Number.parseFloat(await app.figure("P90"));
@@ -23,7 +33,11 @@ test("the three-section drive gives its rates, hours and days, with cross-checks
 
 test("a drive is typed in place, and recalibrated to measured rates", async ({ app }) => {
   await app.unfold("Edit the drive, or add measured rates");
-  await app.give("paste", DRIVE.split("\n").slice(1).join("\n").replaceAll(",", "\t"), '[aria-label="From (m), row 2"]');
+  await app.give(
+    "paste",
+    DRIVE.split("\n").slice(1).join("\n").replaceAll(",", "\t"),
+    '[aria-label="From (m), row 2"]',
+  );
   expect(await app.figure("Duration")).toBe("68.76 days");
   await app.fill({ "Measured ROP (m/h), row 2": "1,62112" });
   near(await app.column("Recalibration to the measured rates", "Site factor"), [1, 0.8], 0.001);

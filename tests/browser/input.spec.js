@@ -12,18 +12,28 @@ const PAGES = [
   ["#/forecast", "Forecast by section", DRIVE],
 ];
 
-test("every page reads an untidy file, a drop and a paste alike, and keeps its work after a bad file", async ({ app }) => {
+test("every page reads an untidy file, a drop and a paste alike, and keeps its work after a bad file", async ({
+  app,
+}) => {
   for (const [route, caption, text] of PAGES) {
     await app.go(route);
     await app.open(file("clean.csv", text));
     const clean = await app.table(caption);
     const untidy = `\ufeffSite report\r\n\r\n${text.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", ";\r\n")}`;
-    for (const [bad, cause] of [["", "empty"], ["Dear colleague,\nsee below.", "not a table"], [text.replace(/(\n.*\n.*?,).*?,/, "$1n.a.,"), "Row 3, column"]]) {
+    for (const [bad, cause] of [
+      ["", "empty"],
+      ["Dear colleague,\nsee below.", "not a table"],
+      [text.replace(/(\n.*\n.*?,).*?,/, "$1n.a.,"), "Row 3, column"],
+    ]) {
       await app.open(file("bad.csv", bad));
       await expect(app.alert()).toContainText(cause);
       expect(await app.table(caption)).toEqual(clean);
     }
-    for (const give of [() => app.open(file("untidy.txt", Buffer.from(untidy, "utf16le"))), () => app.give("drop", text), () => app.give("paste", text.replaceAll(",", "\t"))]) {
+    for (const give of [
+      () => app.open(file("untidy.txt", Buffer.from(untidy, "utf16le"))),
+      () => app.give("drop", text),
+      () => app.give("paste", text.replaceAll(",", "\t")),
+    ]) {
       await app.click("Remove");
       await give();
       expect(await app.table(caption)).toEqual(clean);
@@ -46,12 +56,26 @@ test("questions are answered on the page, and roles and units can be changed", a
   await app.go("#/profiles");
   await app.open(file("p.csv", PROFILES));
   const [a, b] = await app.column("Profile results", "JRC");
-  await app.open(file("comb.txt", csv("Height", 201, (i) => [wave(i)])));
+  await app.open(
+    file(
+      "comb.txt",
+      csv("Height", 201, (i) => [wave(i)]),
+    ),
+  );
   await expect(app.alert()).toContainText("pin spacing");
   await app.fill({ "Spacing (mm)": 0.5 });
   await app.click("Use this spacing");
   expect(await app.column("Profile results", "JRC")).toEqual([a]);
-  await app.open([file("m.csv", csv("x,y", 201, (i) => [i / 2000, wave(i) / 1000])), file("mm.csv", csv("x,y", 201, (i) => [i / 2, wave(i, 2)]))]);
+  await app.open([
+    file(
+      "m.csv",
+      csv("x,y", 201, (i) => [i / 2000, wave(i) / 1000]),
+    ),
+    file(
+      "mm.csv",
+      csv("x,y", 201, (i) => [i / 2, wave(i, 2)]),
+    ),
+  ]);
   await app.click("m");
   expect(await app.column("Profile results", "JRC")).toEqual([a, b]);
   await app.open(file("p.csv", PROFILES));
@@ -116,15 +140,24 @@ test("a running study is cancelled, and keeps the models that it has", async ({ 
   await expect(app.main()).toContainText("Recommended model");
 });
 
-test("a worker that runs out of memory gives an error, is replaced, and the project survives", async ({ app, site }) => {
+test("a worker that runs out of memory gives an error, is replaced, and the project survives", async ({
+  app,
+  site,
+}) => {
   const read = site.read;
   // The worker's memory is given a ceiling, by taking all but a little of the 4 GB that it can address.
-  const hog = "wasm_bindgen({ module_or_path: 'worker_bg.wasm' }).then(({ memory }) => memory.grow(65536 - 400 - memory.buffer.byteLength / 65536));";
+  const hog =
+    "wasm_bindgen({ module_or_path: 'worker_bg.wasm' }).then(({ memory }) => memory.grow(65536 - 400 - memory.buffer.byteLength / 65536));";
   site.read = async (path) => (path.endsWith("start-worker.js") ? `importScripts('worker.js'); ${hog}` : read(path));
   await app.go("#/profiles");
   await app.open(file("p.csv", PROFILES));
   const before = await app.table("Profile results");
-  await app.open(file("huge.csv", csv("x,y", 1_500_000, (i) => [i / 2, wave(i)])));
+  await app.open(
+    file(
+      "huge.csv",
+      csv("x,y", 1_500_000, (i) => [i / 2, wave(i)]),
+    ),
+  );
   await expect(app.alert()).toContainText("out of memory");
   app.faults.length = 0;
   await app.pick("Profile", "B");

@@ -1,18 +1,34 @@
 import { csv, expect, file, near, PROFILES, shared, sharedRows, test, wave } from "./support/app.js";
 
 test("the GeomInt profiles give the NumPy values, however they are turned", async ({ app }) => {
-  const [points, expected] = [sharedRows("geomint-joint/profiles.csv"), sharedRows("geomint-joint/expected-profiles.csv")];
+  const [points, expected] = [
+    sharedRows("geomint-joint/profiles.csv"),
+    sharedRows("geomint-joint/expected-profiles.csv"),
+  ];
   const turned = (degrees) => {
     const [sin, cos] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
-    return file("turned.csv", csv(Array(12).fill("x,y").join(), points.length, (i) => points[i].slice(1).flatMap((y) => [points[i][0] * cos - y * sin, points[i][0] * sin + y * cos])));
+    return file(
+      "turned.csv",
+      csv(Array(12).fill("x,y").join(), points.length, (i) =>
+        points[i].slice(1).flatMap((y) => [points[i][0] * cos - y * sin, points[i][0] * sin + y * cos]),
+      ),
+    );
   };
   await app.go("#/profiles");
   for (const input of [shared("geomint-joint/profiles.csv"), turned(20), turned(-20)]) {
     await app.open(input);
     const rows = await app.table("Profile results");
-    near(rows.map((row) => row.JRC), expected.map((row) => row[10]), 0.15);
+    near(
+      rows.map((row) => row.JRC),
+      expected.map((row) => row[10]),
+      0.15,
+    );
     for (const [k, name] of ["Z2", "Rp", "SF", "i_ave", "SDi", "SDh", "Rave", "Rmax"].entries()) {
-      near(rows.map((row, i) => row[name] / expected[i][k + 2]), Array(12).fill(1), 0.01);
+      near(
+        rows.map((row, i) => row[name] / expected[i][k + 2]),
+        Array(12).fill(1),
+        0.01,
+      );
     }
   }
 });
@@ -22,13 +38,22 @@ test("a profile is prepared, drawn, and shown by every method", async ({ app, pa
   await app.click("Example profiles");
   await expect(app.main()).toContainText("synthetic");
   await app.pick("Profile", "S03");
-  expect(await app.column("Equations for S03", "Standing")).toEqual(expect.arrayContaining(["Headline", "As printed only: a flat line scores 20.9"]));
+  expect(await app.column("Equations for S03", "Standing")).toEqual(
+    expect.arrayContaining(["Headline", "As printed only: a flat line scores 20.9"]),
+  );
   near([(await app.column("Fractal dimension of S03", "D"))[2]], [1.2], 0.1);
-  const picture = () => app.chart("S03 as prepared").locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  const picture = () =>
+    app
+      .chart("S03 as prepared")
+      .locator("canvas")
+      .evaluate((canvas) => canvas.toDataURL());
   const stretched = await picture();
   await app.tick("True scale");
   expect(await picture()).not.toBe(stretched);
-  await app.chart("JRC against sampling interval").locator("canvas").hover({ position: { x: 70, y: 60 } });
+  await app
+    .chart("JRC against sampling interval")
+    .locator("canvas")
+    .hover({ position: { x: 70, y: 60 } });
   await expect(page.locator(".tip")).toContainText("Equation for");
   await app.click("Keep the open profiles as references");
   await expect(app.main()).toContainText("The references are your own");
@@ -55,18 +80,34 @@ test("charts and tables download, and a chart gives its data", async ({ app }) =
 test("labelled profiles train a model that the Profiles page then applies", async ({ app }) => {
   const names = Array.from({ length: 120 }, (_, k) => `P${k}`);
   await app.go("#/profiles");
-  await app.open(file("many.csv", csv(`x,${names}`, 201, (i) => [i / 2, ...names.map((_, k) => wave(i + k, 0.5 + k / 60))])));
+  await app.open(
+    file(
+      "many.csv",
+      csv(`x,${names}`, 201, (i) => [i / 2, ...names.map((_, k) => wave(i + k, 0.5 + k / 60))]),
+    ),
+  );
   expect(await app.table("Profile results")).toHaveLength(100);
   await app.click("Next");
   const last = await app.table("Profile results");
   expect(last.map((row) => row.Profile)).toEqual(names.slice(100));
   await app.unfold("Measured JRC, for a study");
-  await app.fill({ "Measured JRC of each profile": names.map((name, k) => `${name}, ${(2 + k / 8 + (k % 3) / 2).toFixed(1)}`).reverse().join("\n") });
+  await app.fill({
+    "Measured JRC of each profile": names
+      .map((name, k) => `${name}, ${(2 + k / 8 + (k % 3) / 2).toFixed(1)}`)
+      .reverse()
+      .join("\n"),
+  });
   await app.click("Start a JRC study");
-  expect(await app.column("Model comparison", "Model")).toEqual(expect.arrayContaining(["HELIOS-Stack", "Maerz et al. 1990 (Rp, 0.5 mm)"]));
+  expect(await app.column("Model comparison", "Model")).toEqual(
+    expect.arrayContaining(["HELIOS-Stack", "Maerz et al. 1990 (Rp, 0.5 mm)"]),
+  );
   await app.go("#/profiles");
   const rows = await app.table("Profile results");
-  near(rows.map((row) => row["Study model"]), rows.map((row) => row["Measured JRC"]), 1.5);
+  near(
+    rows.map((row) => row["Study model"]),
+    rows.map((row) => row["Measured JRC"]),
+    1.5,
+  );
   expect((await app.table("Fractal dimension of P0"))[0]).toHaveProperty("Your a");
   await app.go("#/study/explore");
   expect(await app.table("Class of each open profile")).toHaveLength(100);
@@ -78,21 +119,31 @@ test("the GeomInt joint goes from scan to envelope to its shear tests", async ({
   await app.unfold("Type a section's ends");
   await app.fill({ "Start x": 25, "Start y": 5, "End x": 125, "End y": 5, "Repeat to its left every": 5 });
   await app.click("Send to Profiles");
-  near(await app.column("Profile results", "JRC"), sharedRows("geomint-joint/expected-profiles.csv").map((row) => row[10]), 0.3);
+  near(
+    await app.column("Profile results", "JRC"),
+    sharedRows("geomint-joint/expected-profiles.csv").map((row) => row[10]),
+    0.3,
+  );
   await app.click("Use for shear strength");
   await app.open(shared("geomint-joint/shear-tests.csv"));
   expect(await app.column("Shear tests", "JRC")).toEqual(Array(4).fill("–"));
   await app.fill({ JCS: 120, "Residual friction angle": 30 });
   near(await app.column("Shear tests", "JRC"), [18.81, 12.34, 12.08, 9.32], 0.01);
   expect(await app.figure("JRC to compare")).toBe("16.1");
-  expect(Number.parseFloat(await app.figure("Characteristic strength"))).toBeLessThan(Number.parseFloat(await app.figure("Peak shear strength")));
+  expect(Number.parseFloat(await app.figure("Characteristic strength"))).toBeLessThan(
+    Number.parseFloat(await app.figure("Peak shear strength")),
+  );
 });
 
 test("the Izok scan matches its authors' program", async ({ app }) => {
   await app.go("#/surfaces");
   await app.open(shared("izok-joint/izok.stl"));
   const expected = sharedRows("izok-joint/expected-directions.csv");
-  near((await app.column("Directional roughness", "θ*max/(C+1)")).map((value, k) => value / expected[k][1]), Array(72).fill(1), 0.02);
+  near(
+    (await app.column("Directional roughness", "θ*max/(C+1)")).map((value, k) => value / expected[k][1]),
+    Array(72).fill(1),
+    0.02,
+  );
 });
 
 test("a section drawn on the map carries its correction to the other pages", async ({ app }) => {
@@ -117,7 +168,10 @@ test("a section drawn on the map carries its correction to the other pages", asy
 test("typed values, rebounds, a tilt test and scale give the worked checks", async ({ app }) => {
   await app.go("#/strength");
   await app.fill({ JRC: "16,9", JCS: 96, "Residual friction angle": 29, "Normal stress": 5.7591 });
-  expect([await app.figure("Peak shear strength"), await app.figure("Tangent c, φ")]).toEqual(["6.779 MPa", "1.760 MPa, 41.1°"]);
+  expect([await app.figure("Peak shear strength"), await app.figure("Tangent c, φ")]).toEqual([
+    "6.779 MPa",
+    "1.760 MPa, 41.1°",
+  ]);
   await expect(app.main()).toContainText("laboratory scale");
   await app.fill({ JRC: 10, JCS: 100, "Block size": 1, "Residual friction angle": 28 });
   near(await app.column("Joint parameters", "Used"), [6.3096, 50.119, 28], 0.001);

@@ -38,7 +38,10 @@ test("a reload and a project file give identical predictions with no refit", asy
   expect([await stackPrediction(clean), await fits(clean.page)]).toEqual([predicted, 0]);
   await clean.go("#/projects");
   const newer = zipSync({ "project.json": strToU8('{"rockbench_format":2,"app_version":"9","project":{}}') });
-  for (const [bytes, reason] of [[saved.buffer.subarray(0, 5000), "damaged"], [newer, "newer"]]) {
+  for (const [bytes, reason] of [
+    [saved.buffer.subarray(0, 5000), "damaged"],
+    [newer, "newer"],
+  ]) {
     await clean.open(file("bad.rockbench", bytes));
     await expect(clean.alert()).toContainText(reason);
   }
@@ -85,7 +88,10 @@ test("two tabs never overwrite each other", async ({ app, context, site }) => {
   await other.fill({ JRC: 7 });
   await app.fill({ JRC: 9 });
   await expect(app.alert()).toContainText("Both versions are kept");
-  for (const [tab, value] of [[app, "9"], [other, "7"]]) {
+  for (const [tab, value] of [
+    [app, "9"],
+    [other, "7"],
+  ]) {
     await tab.reload();
     await expect(tab.field("JRC")).toHaveValue(value);
   }
@@ -113,9 +119,14 @@ test("projects are named, switched and deleted, and removals are undone", async 
   expect(await app.column("Profile results", "Profile")).toEqual(["A", "B"]);
 });
 
-for (const [state, target, method, error] of [["blocked", "IDBFactory", "open", "SecurityError"], ["full", "IDBObjectStore", "put", "QuotaExceededError"]]) {
+for (const [state, target, method, error] of [
+  ["blocked", "IDBFactory", "open", "SecurityError"],
+  ["full", "IDBObjectStore", "put", "QuotaExceededError"],
+]) {
   test(`${state} storage is said plainly, with an offer to download`, async ({ app, page }) => {
-    await page.addInitScript(`${target}.prototype.${method} = () => { throw new DOMException("refused", "${error}"); };`);
+    await page.addInitScript(
+      `${target}.prototype.${method} = () => { throw new DOMException("refused", "${error}"); };`,
+    );
     await app.go("#/profiles");
     await app.open(file("p.csv", PROFILES));
     await expect(app.alert()).toContainText("not being saved");
@@ -129,12 +140,18 @@ test("names stay text in the page, SVG, report, CSV and workbook", async ({ app,
   await app.open(file("<i>.csv", PROFILES.replace("A,B", "<b>x</b>,=1+1")));
   expect(await app.column("Profile results", "Profile")).toEqual(["<b>x</b>", "=1+1"]);
   expect(String((await app.download(app.button("Download CSV"))).buffer)).toContain("\n'=1+1,");
-  expect(String((await app.download(app.chart("as measured").getByRole("button", { name: "SVG" }))).buffer)).toContain("&lt;b&gt;x&lt;/b&gt;");
+  expect(String((await app.download(app.chart("as measured").getByRole("button", { name: "SVG" }))).buffer)).toContain(
+    "&lt;b&gt;x&lt;/b&gt;",
+  );
   await app.go("#/report");
   await expect(page.locator(".report")).toContainText("<b>x</b>");
   await expect(page.locator('main b:text-is("x"), main i')).toHaveCount(0);
-  expect(String((await app.download(app.button("Download HTML"))).buffer)).not.toMatch(/<b>x<\/b>|<i>|<script|(src|href)=/);
-  const parts = Object.values(unzipSync((await app.download(app.button("Download workbook"))).buffer)).map((part) => strFromU8(part)).join("");
+  expect(String((await app.download(app.button("Download HTML"))).buffer)).not.toMatch(
+    /<b>x<\/b>|<i>|<script|(src|href)=/,
+  );
+  const parts = Object.values(unzipSync((await app.download(app.button("Download workbook"))).buffer))
+    .map((part) => strFromU8(part))
+    .join("");
   expect(parts).toContain("<t>=1+1</t>");
   expect(parts).not.toContain("<f>");
 });
@@ -147,10 +164,22 @@ test("the report has the chosen sections, and nothing in it is wider than A4", a
   await app.unfold("Project details");
   await app.fill({ Client: "Water board" });
   for (const section of ["Surface", "Exploration", "Explanation"]) await app.field(section).click();
-  await expect(page.locator(".report h3")).toHaveText(["1 Project", "2 Profiles", "3 Study", "4 Exploration", "5 Explanation", "6 Forecast"]);
-  await expect(page.locator(".report")).toContainText(/Water board.*Rockbench \d.*study 1.*drive\.csv.*Tatone.*68\.76 days/s);
+  await expect(page.locator(".report h3")).toHaveText([
+    "1 Project",
+    "2 Profiles",
+    "3 Study",
+    "4 Exploration",
+    "5 Explanation",
+    "6 Forecast",
+  ]);
+  await expect(page.locator(".report")).toContainText(
+    /Water board.*Rockbench \d.*study 1.*drive\.csv.*Tatone.*68\.76 days/s,
+  );
   await page.emulateMedia({ media: "print" });
   await page.setViewportSize({ width: Math.round((182 / 25.4) * 96), height: 1000 });
-  const overhangs = (nodes) => nodes.filter((node) => node.getBoundingClientRect().right > innerWidth + 1).map((node) => node.textContent.slice(0, 40));
+  const overhangs = (nodes) =>
+    nodes
+      .filter((node) => node.getBoundingClientRect().right > innerWidth + 1)
+      .map((node) => node.textContent.slice(0, 40));
   expect(await page.locator(".report table, .report svg").evaluateAll(overhangs)).toEqual([]);
 });

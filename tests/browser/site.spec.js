@@ -5,7 +5,22 @@ import puppeteer from "puppeteer-core";
 import { App, DRIVE, expect, file, log, PROFILES, test } from "./support/app.js";
 import { ROOT } from "./support/site.js";
 
-const ROUTES = ["", "profiles", "surfaces", "strength", "study", "study/explore", "study/models", "study/explain", "study/fitting", "study/predict", "forecast", "report", "lessons", "projects"];
+const ROUTES = [
+  "",
+  "profiles",
+  "surfaces",
+  "strength",
+  "study",
+  "study/explore",
+  "study/models",
+  "study/explain",
+  "study/fitting",
+  "study/predict",
+  "forecast",
+  "report",
+  "lessons",
+  "projects",
+];
 const EXAMPLES = ["profiles", "scan", "shear-tests", "tunnel-log", "drive"].map((key) => `example=${key}`).join("&");
 
 test.describe("with the service worker", () => {
@@ -29,7 +44,9 @@ test.describe("with the service worker", () => {
     await app.go("#/forecast");
     await app.open(file("drive.csv", DRIVE));
     await app.go("#/report");
-    expect(String((await app.download(app.button("Download HTML"))).buffer)).toMatch(/Profile results.*Peak shear strength.*Model comparison.*Forecast by section/s);
+    expect(String((await app.download(app.button("Download HTML"))).buffer)).toMatch(
+      /Profile results.*Peak shear strength.*Model comparison.*Forecast by section/s,
+    );
   });
 
   test("a new deployment is offered as an update, and never mixed with the old", async ({ app, page, site }) => {
@@ -61,7 +78,9 @@ test("the content security policy allows no other origin", async ({ page, site }
   await page.goto(site.url);
   const policy = await page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
   expect(policy).toContain("default-src 'self'");
-  expect(new Set(policy.split(";").flatMap((rule) => rule.trim().split(" ").slice(1)))).toEqual(new Set(["'self'", "'none'", "'wasm-unsafe-eval'"]));
+  expect(new Set(policy.split(";").flatMap((rule) => rule.trim().split(" ").slice(1)))).toEqual(
+    new Set(["'self'", "'none'", "'wasm-unsafe-eval'"]),
+  );
 });
 
 test("a link carries page, example and settings, and spares the reader's own work", async ({ app, browser, site }) => {
@@ -101,7 +120,9 @@ test("the five lessons run on the real pages, and end back in the user's project
     for (let more = true; more; ) {
       await expect(app.main()).toContainText("these data are synthetic");
       await expect(page.getByRole("alert")).toHaveCount(0);
-      likelihoods.push(...((await app.main().innerText()).match(/log-likelihood of (-?[\d.]*\d)/) ?? []).slice(1).map(Number));
+      likelihoods.push(
+        ...((await app.main().innerText()).match(/log-likelihood of (-?[\d.]*\d)/) ?? []).slice(1).map(Number),
+      );
       more = await link("Next step").isVisible();
       await app.after(link(more ? "Next step" : "Finish").click());
     }
@@ -112,7 +133,10 @@ test("the five lessons run on the real pages, and end back in the user's project
   await expect(app.main()).toContainText("own.csv");
 });
 
-for (const [look, colorScheme, width] of [["light on a laptop", "light", 1280], ["dark and large on a phone", "dark", 390]]) {
+for (const [look, colorScheme, width] of [
+  ["light on a laptop", "light", 1280],
+  ["dark and large on a phone", "dark", 390],
+]) {
   test(`no page has a serious fault for axe or spills sideways, ${look}`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
@@ -121,9 +145,14 @@ for (const [look, colorScheme, width] of [["light on a laptop", "light", 1280], 
     await expect(page.locator("html")).toHaveClass(width < 500 ? /dark large/ : /light/);
     for (const route of ROUTES) {
       await app.go(`#/${route}`);
-      await app.after(page.locator("main > details > summary").evaluateAll((all) => all.map((summary) => summary.click())));
+      await app.after(
+        page.locator("main > details > summary").evaluateAll((all) => all.map((summary) => summary.click())),
+      );
       if (await app.button("Columns").isVisible()) await app.click("Columns");
-      const { violations } = await new AxeBuilder({ page }).exclude(".report svg *").options({ resultTypes: ["violations"] }).analyze();
+      const { violations } = await new AxeBuilder({ page })
+        .exclude(".report svg *")
+        .options({ resultTypes: ["violations"] })
+        .analyze();
       const serious = violations.filter((fault) => ["serious", "critical"].includes(fault.impact));
       expect(serious.map((fault) => `${route}: ${fault.id} at ${fault.nodes[0].html}`)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBeLessThanOrEqual(width);
@@ -133,7 +162,8 @@ for (const [look, colorScheme, width] of [["light on a laptop", "light", 1280], 
 
 test("the keyboard alone goes from the home page to a design value", async ({ app, page }) => {
   const tabTo = async (name) => {
-    const focused = () => page.evaluate(() => (document.activeElement.labels?.[0] ?? document.activeElement).textContent);
+    const focused = () =>
+      page.evaluate(() => (document.activeElement.labels?.[0] ?? document.activeElement).textContent);
     for (let presses = 0; (await focused()) !== name; presses++) {
       expect(presses).toBeLessThan(80);
       await page.keyboard.press("Tab");
@@ -144,7 +174,10 @@ test("the keyboard alone goes from the home page to a design value", async ({ ap
     await tabTo(name);
     await app.after(page.keyboard.press("Enter"));
   }
-  for (const [name, value] of [["JCS", "100"], ["Residual friction angle", "30,5"]]) {
+  for (const [name, value] of [
+    ["JCS", "100"],
+    ["Residual friction angle", "30,5"],
+  ]) {
     await tabTo(name);
     await app.after(page.keyboard.type(value));
   }
@@ -156,7 +189,12 @@ test("both jobs run in Firefox", async ({ site }, info) => {
   const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX });
   try {
     const page = await browser.newPage();
-    const shows = (text) => page.waitForFunction((text) => document.querySelector("main[aria-busy=false]")?.textContent.includes(text), { timeout: 90_000 }, text);
+    const shows = (text) =>
+      page.waitForFunction(
+        (text) => document.querySelector("main[aria-busy=false]")?.textContent.includes(text),
+        { timeout: 90_000 },
+        text,
+      );
     await page.goto(site.url);
     for (const [route, text, prompt, result] of [
       ["profiles", PROFILES, "Open joint profiles", "Profile results"],

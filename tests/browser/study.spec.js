@@ -13,11 +13,24 @@ test("Queens gives the six optima for ten seeds, and the same with one worker as
   await app.open(shared("queens-tbm/queens.xlsx"));
   expect(await app.table("Model comparison")).toEqual(alone);
   await app.unfold("Study settings");
-  for (const name of ["HELIOS-Stack", "MLP", "Leaf-wise boosting", "Level-wise boosting", "Bagged trees", "Random forest", "SVR"]) await app.field(name).click();
+  for (const name of [
+    "HELIOS-Stack",
+    "MLP",
+    "Leaf-wise boosting",
+    "Level-wise boosting",
+    "Bagged trees",
+    "Random forest",
+    "SVR",
+  ])
+    await app.field(name).click();
   for (let seed = 11; seed <= 20; seed++) {
     await app.fill({ Seed: seed });
     const training = byName(await app.table("Model comparison"), "Training R²");
-    near([1, 2, 3, 4, 5, 6].map((k) => training[`M${k}`]), [0.62042, 0.62946, 0.65789, 0.66742, 0.67008, 0.68613], 0.0005);
+    near(
+      [1, 2, 3, 4, 5, 6].map((k) => training[`M${k}`]),
+      [0.62042, 0.62946, 0.65789, 0.66742, 0.67008, 0.68613],
+      0.0005,
+    );
     expect(training.MLP).toBeUndefined();
   }
 });
@@ -42,7 +55,9 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   expect(await app.table("Equations ranked within each statistic")).toHaveLength(12);
   near([(await app.column("Weights of the stack", "Weight")).reduce((a, b) => a + b)], [1], 0.003);
   await app.go("#/study/models");
-  expect(Object.keys((await app.table("Model comparison"))[0])).toEqual(expect.arrayContaining(["MAPE", "Willmott's d", "SD of RMSE", "Bias"]));
+  expect(Object.keys((await app.table("Model comparison"))[0])).toEqual(
+    expect.arrayContaining(["MAPE", "Willmott's d", "SD of RMSE", "Bias"]),
+  );
   await expect(app.chart("Learning curve")).toBeVisible();
   await app.go("#/study/explore");
   await app.fill({ Classes: 3 });
@@ -55,8 +70,14 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   await app.pick("Model", "HELIOS-Stack");
   await expect(app.main()).toContainText("are collinear");
   await app.fill({ "Row of the file": 9 });
-  const [, predicted, baseline] = (await app.main().innerText()).match(/predicts (\S+) for row 9, against a baseline of ([\d.]*\d)/);
-  near([(await app.column("Explanation of row 9", "Shapley value")).reduce((a, b) => a + b)], [predicted - baseline], 0.005);
+  const [, predicted, baseline] = (await app.main().innerText()).match(
+    /predicts (\S+) for row 9, against a baseline of ([\d.]*\d)/,
+  );
+  near(
+    [(await app.column("Explanation of row 9", "Shapley value")).reduce((a, b) => a + b)],
+    [predicted - baseline],
+    0.005,
+  );
   await app.tick("Explain a typed row");
   expect((await app.column("Explanation of the typed row", "Value"))[0]).toBe(0.25);
   expect(await app.table("LIME summed over rows")).toHaveLength(8);
@@ -74,7 +95,10 @@ test("validation, tuning and paper settings take effect", async ({ app }) => {
   await app.pick("Validation", "Shuffled folds");
   await app.fill({ Folds: 3, Repeats: 2 });
   await expect(app.main()).toContainText("3 shuffled folds, repeated 2 times");
-  for (const [tuning, trials] of [["Grid search", 9], ["TPE", 20]]) {
+  for (const [tuning, trials] of [
+    ["Grid search", 9],
+    ["TPE", 20],
+  ]) {
     await app.pick("Tuning", tuning);
     await app.unfold("Tuning trials");
     expect((await app.column("Tuning trials", "Learner")).filter((name) => name === "SVR")).toHaveLength(trials);
@@ -86,7 +110,12 @@ test("validation, tuning and paper settings take effect", async ({ app }) => {
 
 test("a JRC table without its interval is asked for it", async ({ app }) => {
   await app.go("#/study");
-  await app.open(file("jrc.csv", csv("Z₂,JRC", 30, (i) => [0.1 + i / 100, 51.85 * (0.1 + i / 100) ** 0.6 - 10.37 + Number(wave(i * i))])));
+  await app.open(
+    file(
+      "jrc.csv",
+      csv("Z₂,JRC", 30, (i) => [0.1 + i / 100, 51.85 * (0.1 + i / 100) ** 0.6 - 10.37 + Number(wave(i * i))]),
+    ),
+  );
   expect(await app.figure("Recommended model")).not.toContain("Tatone");
   await app.fill({ "Sampling interval": 0.5 });
   expect(await app.figure("Recommended model")).toContain("Tatone");
@@ -95,7 +124,12 @@ test("a JRC table without its interval is asked for it", async ({ app }) => {
 test("a typed formula joins the comparison and the race", async ({ app, context, page }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.go("#/study/fitting");
-  await app.open(file("t.csv", csv("depth,load", 30, (i) => [i + 1, 2 + 3 * (i + 1) ** 0.5 + wave(i * i) / 10])));
+  await app.open(
+    file(
+      "t.csv",
+      csv("depth,load", 30, (i) => [i + 1, 2 + 3 * (i + 1) ** 0.5 + wave(i * i) / 10]),
+    ),
+  );
   await app.fill({ Formula: "a + b*dpeth^c" });
   await app.click("Add to the study");
   await expect(app.alert()).toContainText("At character 7");

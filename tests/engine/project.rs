@@ -13,7 +13,7 @@ use std::io::{Cursor, Read, Write};
 pub fn project(desk: &Desk) -> Project {
     let mut project = Project { name: "<b>x</b>".into(), ..Project::default() };
     let source =
-        rockbench::import::Source { synthetic: true, ..desk.table(&tunnel_log(16, &mut Seed(1).rng()).unwrap()) };
+        rockbench::import::Source { synthetic: true, ..desk.table(&tunnel_log(24, &mut Seed(1).rng()).unwrap()) };
     let formulas = vec![TypedFormula { text: "a + b*ln(alpha)".into(), limits: Vec::new() }];
     project.study.settings = Settings { folds: 2, tuning: Tuning::Off, formulas, ..Settings::default() };
     project.study.fitted = Some(desk.study(&source, project.study.settings.clone()).0);

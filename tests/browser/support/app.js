@@ -10,8 +10,15 @@ export class App {
   constructor(page, site) {
     Object.assign(this, { page, site, faults: [] });
     page.on("pageerror", (error) => this.faults.push(error.message));
-    page.on("console", (message) => /panicked|Content Security/.test(message.text()) && this.faults.push(message.text()));
-    page.on("request", (request) => /^https?:/.test(request.url()) && !request.url().startsWith(site.url) && this.faults.push(request.url()));
+    page.on(
+      "console",
+      (message) => /panicked|Content Security/.test(message.text()) && this.faults.push(message.text()),
+    );
+    page.on(
+      "request",
+      (request) =>
+        /^https?:/.test(request.url()) && !request.url().startsWith(site.url) && this.faults.push(request.url()),
+    );
   }
 
   async after(action) {
@@ -43,16 +50,24 @@ export class App {
   async table(caption) {
     const table = this.page.locator(`table:has(> caption:text-is("${caption}"))`);
     await expect(table).toBeVisible();
-    const [headings, ...rows] = await table.evaluate((node) => [...node.rows].map((row) => [...row.cells].map((cell) => cell.textContent)));
+    const [headings, ...rows] = await table.evaluate((node) =>
+      [...node.rows].map((row) => [...row.cells].map((cell) => cell.textContent)),
+    );
     const value = (text) => (text !== "" && Number.isFinite(Number(text)) ? Number(text) : text);
-    return rows.map((cells) => Object.fromEntries(cells.map((text, k) => [headings[k].replace(/ \(.*\)$/, ""), value(text)])));
+    return rows.map((cells) =>
+      Object.fromEntries(cells.map((text, k) => [headings[k].replace(/ \(.*\)$/, ""), value(text)])),
+    );
   }
 
   column = async (caption, heading) => (await this.table(caption)).map((row) => row[heading]);
 
   async download(button) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
-    return { name: download.suggestedFilename(), mimeType: "application/octet-stream", buffer: readFileSync(await download.path()) };
+    return {
+      name: download.suggestedFilename(),
+      mimeType: "application/octet-stream",
+      buffer: readFileSync(await download.path()),
+    };
   }
 
   /** Pastes text, or drops a file, on the page. */
@@ -89,24 +104,45 @@ export function shared(path) {
   return join(SHARED, path);
 }
 
-export const sharedRows = (path) => readFileSync(shared(path), "utf8").trim().split(/\r?\n/).slice(1).map((line) => line.split(",").map(Number));
+export const sharedRows = (path) =>
+  readFileSync(shared(path), "utf8")
+    .trim()
+    .split(/\r?\n/)
+    .slice(1)
+    .map((line) => line.split(",").map(Number));
 
 export const file = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
 
-export const csv = (header, count, row) => `${header}\n${Array.from({ length: count }, (_, i) => row(i).join(",")).join("\n")}\n`;
+export const csv = (header, count, row) =>
+  `${header}\n${Array.from({ length: count }, (_, i) => row(i).join(",")).join("\n")}\n`;
 
 export const wave = (i, k = 1) => (0.1 * k * Math.sin(i * 0.9) + 0.4 * Math.sin(i * 0.07 * k)).toFixed(4);
 
 export const PROFILES = csv("x (mm),A,B", 201, (i) => [i / 2, wave(i), wave(i, 2)]);
-export const DRIVE = "From,To,BI,UCS,α,DPW,BTS\n0,500,30,140,45,0.8,9.5\n500,800,50,190,20,1.6,10\n800,1000,35,150,60,0.2,9\n";
+export const DRIVE =
+  "From,To,BI,UCS,α,DPW,BTS\n0,500,30,140,45,0.8,9.5\n500,800,50,190,20,1.6,10\n800,1000,35,150,60,0.2,9\n";
 
 export const log = (rows) =>
   csv("Chainage,BI,UCS,Alpha,DPW,BTS,ROP", rows, (i) => {
-    const [bi, ucs, alpha, dpw] = [28 + ((i * 7) % 25), 120 + ((i * 31) % 75), 5 + ((i * 17) % 80), 0.2 + ((i * 3) % 7) / 4];
-    return [50 * i, bi, ucs, alpha, dpw, 8 + (i % 5) / 2, (1 + 0.03 * bi - 0.003 * ucs + 0.19 * Math.log(alpha) - 0.2 * dpw + Number(wave(i * i))/2).toFixed(3)];
+    const [bi, ucs, alpha, dpw] = [
+      28 + ((i * 7) % 25),
+      120 + ((i * 31) % 75),
+      5 + ((i * 17) % 80),
+      0.2 + ((i * 3) % 7) / 4,
+    ];
+    return [
+      50 * i,
+      bi,
+      ucs,
+      alpha,
+      dpw,
+      8 + (i % 5) / 2,
+      (1 + 0.03 * bi - 0.003 * ucs + 0.19 * Math.log(alpha) - 0.2 * dpw + Number(wave(i * i)) / 2).toFixed(3),
+    ];
   });
 
 export function near(found, expected, tolerance) {
   expect(found).toHaveLength(expected.length);
-  for (const [k, value] of found.entries()) expect(Math.abs(value - expected[k]), `${value} against ${expected[k]}`).toBeLessThanOrEqual(tolerance);
+  for (const [k, value] of found.entries())
+    expect(Math.abs(value - expected[k]), `${value} against ${expected[k]}`).toBeLessThanOrEqual(tolerance);
 }

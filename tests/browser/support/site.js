@@ -16,7 +16,13 @@ export const launchOptions = {
 };
 
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
 
 /**
  * A plain static host with no special headers. Setting `read` changes what it serves.
@@ -28,7 +34,9 @@ export async function serve() {
     const path = new URL(request.url ?? "", "http://localhost").pathname;
     const file = path.slice(folder.length) || "index.html";
     const body = path.startsWith(folder) ? await site.read(file).catch(() => undefined) : undefined;
-    response.writeHead(body === undefined ? 404 : 200, { "content-type": TYPES[extname(file)] ?? "text/plain" }).end(body);
+    response
+      .writeHead(body === undefined ? 404 : 200, { "content-type": TYPES[extname(file)] ?? "text/plain" })
+      .end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
