@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { ROOT, SHARED } from "../tests/browser/support/site.js";
-import { jrcTable, regression, tunnel } from "./data.js";
+import { jrcTable, regression, tunnel, tunnelLog } from "./data.js";
 import { inBrowser, median, open, table, timed, visit } from "./session.js";
 
 /** @typedef {import("./data.js").Rows} Rows */
@@ -69,7 +69,7 @@ async function ours(page, work, rows, unseen = []) {
       const [, output] = await run(1);
       const [once] = await run(1);
       const times = [];
-      while (times.length < (once > 700 ? 3 : 7))
+      while (times.length < (once > 3000 ? 1 : once > 700 ? 3 : 7))
         times.push((await run(Math.min(500, Math.ceil(60 / Math.max(once, 0.1)))))[0]);
       worker.terminate();
       return {
@@ -90,6 +90,8 @@ function serveBrowserPeers({ site }) {
     write: false,
     external: ["fs", "path", "crypto"],
     define: { __dirname: '"."' },
+    // ml-xgboost asks for Node's modules even where it does not use them.
+    banner: { js: "var require = () => ({});" },
     logLevel: "error",
   });
   /** @type {Record<string, string | Buffer>} */
@@ -138,7 +140,7 @@ function r2(measured, predicted) {
   return (1 - squares((row) => predicted[row]) / squares(() => mean)).toFixed(3);
 }
 
-const BOOST = { depth: 30, leaves: null, leaf_rows: null, l1: 0, l2: 0, least_gain: 0, goss: false };
+const BOOST = { depth: 30, leaves: null, leaf_rows: null, bin_rows: 3, l1: 0, l2: 0, least_gain: 0, goss: false };
 
 /** @type {[string, object, string?][]} */
 const LEARNERS = [
@@ -149,7 +151,7 @@ const LEARNERS = [
   ],
   [
     "Level-wise boosting",
-    { Boost: { ...BOOST, trees: 100, learning_rate: 0.3, depth: 7, leaf_rows: 1, l2: 1 } },
+    { Boost: { ...BOOST, trees: 100, learning_rate: 0.3, depth: 7, leaf_rows: 1, bin_rows: 1, l2: 1 } },
     "ml-xgboost",
   ],
   ["Leaf-wise boosting", { Boost: { ...BOOST, trees: 200, learning_rate: 0.1, leaves: 31 } }],
@@ -299,6 +301,10 @@ export async function studies({ site, seed, rows: counts, save }) {
     mb,
   );
   report("JRC study, two workers", counts[0], two.ms, [{ name: "One worker", ms: one.ms }]);
+  const log = save("log.csv", tunnelLog(tunnel(1000, seed)));
+  const fit = async (/** @type {number} */ workers) =>
+    (await inBrowser(`${site.url}?workers=${workers}#/study`, (page) => open(page, log)))[0].ms;
+  report("Tunnel study, two workers", 1000, await fit(2), [{ name: "One worker", ms: await fit(1) }]);
   const path = join(SHARED, "izok-joint/izok.stl");
   if (!existsSync(path)) return console.log("The Izok scan was skipped: ../shared/data is absent.");
   const [times, scanMb] = await inBrowser(`${site.url}#/surfaces`, async (page) => [

@@ -87,6 +87,12 @@ export async function pages({ site, seed, save }) {
       "importance with PDP and ALE": await timed(page, () => pick("HELIOS-Stack"), "HELIOS-Stack. Elasticity is"),
     };
   });
+  await measure(
+    "Table of 10,000 rows, study alone",
+    "study",
+    jrcTable(regression(10_000, seed)),
+    async (page, path) => ({ study: await open(page, path) }),
+  );
   await measure("Table of 10,000 rows", "study", jrcTable(regression(10_000, seed)), study);
 }
 

@@ -16,6 +16,7 @@ pub mod pages;
 pub mod project;
 pub mod random;
 pub mod roughness;
+mod simd;
 pub mod stats;
 pub mod strength;
 pub mod study;

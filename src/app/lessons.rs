@@ -42,17 +42,17 @@ const LESSONS: [Lesson; 5] = [
         steps: &[
             (
                 Route::Explore,
-                r#"{"study":{"mixture":{"classes":3,"steps":0,"seed":4}}}"#,
+                r#"{"study":{"mixture":{"classes":3,"steps":0,"seed":3}}}"#,
                 "Go down to “Latent classes”. Three rows were picked at random, and every row has joined the nearest. Note the log-likelihood.",
             ),
             (
                 Route::Explore,
-                r#"{"study":{"mixture":{"classes":3,"steps":2,"seed":4}}}"#,
+                r#"{"study":{"mixture":{"classes":3,"steps":2,"seed":3}}}"#,
                 "Two steps on. In each, rows are shared among the classes by likelihood, and then each ellipse moves to fit its share.",
             ),
             (
                 Route::Explore,
-                r#"{"study":{"mixture":{"classes":3,"steps":100,"seed":4}}}"#,
+                r#"{"study":{"mixture":{"classes":3,"steps":100,"seed":3}}}"#,
                 "The likelihood has stopped rising. Change the seed of the starts: EM can end somewhere else, which is why it is run several times.",
             ),
             (

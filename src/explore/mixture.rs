@@ -258,7 +258,9 @@ fn expect(components: &[Component], points: &Points) -> Option<(Memberships, f64
     let mut likelihood = f64x4::ZERO;
     for (block, &present) in points.present.iter().enumerate() {
         let top = memberships.iter().fold(f64x4::splat(f64::MIN), |top, logs| top.fast_max(logs[block]));
-        memberships.iter_mut().for_each(|logs| logs[block] = (logs[block] - top).fast_max(f64x4::splat(-200.0)).exp());
+        memberships
+            .iter_mut()
+            .for_each(|logs| logs[block] = crate::simd::exp((logs[block] - top).fast_max(f64x4::splat(-200.0))));
         let sum: f64x4 = memberships.iter().map(|shares| shares[block]).sum();
         let scale = present / sum;
         memberships.iter_mut().for_each(|shares| shares[block] *= scale);

@@ -53,6 +53,12 @@ impl<'a> Delimited<'a> {
         self.separator == SPACES
     }
 
+    /// How many lines from this one on start with a number: a quick count of rows that there are at least.
+    pub fn rows_at_least(&self, first_line: usize) -> usize {
+        let is_row = |line: &&str| line.trim_ascii_start().starts_with(|c: char| c.is_ascii_digit());
+        self.text.lines().skip(first_line - 1).filter(is_row).count()
+    }
+
     /// Calls `visit` with each row's line number and cells, until it returns false.
     pub fn rows(&self, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
         if self.is_spaced() { self.spaced_rows(visit) } else { self.csv_rows(visit) }

@@ -149,7 +149,9 @@ fn group_rows(sheet: &Sheet) -> Vec<(String, Vec<usize>)> {
 pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notice>)> {
     let sheet = Kind::Profiles.sheet(source, context)?;
     let mut notices = sheet.table.notices.clone();
-    if let (None, Some(text)) = (sheet.find(Role::Height), sheet.table.columns.iter().rposition(|column| !column.texts.is_empty())) {
+    if let (None, Some(text)) =
+        (sheet.find(Role::Height), sheet.table.columns.iter().rposition(|column| !column.texts.is_empty()))
+    {
         // Heights that are written in some way that is no number are the likely cause.
         sheet.values(text, &mut notices)?;
     }

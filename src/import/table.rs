@@ -131,17 +131,17 @@ impl Table {
                     ));
                 }
             };
-            let table = Self::collect(&|visit| workbook::rows(range, visit), false, kind)?;
+            let table = Self::collect(&|visit| workbook::rows(range, visit), None, kind)?;
             return Self { sheets: names, ..table }.settle_decimals(source, false);
         }
         let text = delimited::decode(bytes);
         ensure!(!text.trim().is_empty(), "This file is empty.");
         let text = Delimited::new(&text)?;
-        Self::collect(&|visit| text.rows(visit), text.is_spaced(), kind)?
-            .settle_decimals(source, text.separator == b';')
+        Self::collect(&|visit| text.rows(visit), Some(&text), kind)?.settle_decimals(source, text.separator == b';')
     }
 
-    fn collect(rows: &dyn Fn(Visit) -> Result<()>, spaced: bool, kind: Kind) -> Result<Self> {
+    fn collect(rows: &dyn Fn(Visit) -> Result<()>, text: Option<&Delimited>, kind: Kind) -> Result<Self> {
+        let spaced = text.is_some_and(Delimited::is_spaced);
         let (mut sample, mut cells_seen) = (Vec::new(), 0);
         rows(&mut |line, cells| {
             kind.check_shape(0, cells.iter().filter(|cell| !cell.is_empty()).count())?;
@@ -150,6 +150,7 @@ impl Table {
             Ok(sample.len() < SAMPLE_ROWS && (cells_seen < 100_000 || sample.len() < 20))
         })?;
         let layout = Layout::find(&sample, spaced)?;
+        kind.check_shape(text.map_or(0, |text| text.rows_at_least(layout.first_line)), layout.width)?;
         let mut table = Self { has_header: !layout.headings.is_empty(), ..Self::default() };
         table.widen(layout.width, &layout.headings);
         let mut passed = layout.skipped.clone();

@@ -3,6 +3,7 @@
 use super::{Predict, Scaler};
 use crate::job::packed;
 use crate::random::{Seed, shuffled};
+use crate::simd::decay;
 use crate::stats::{pick, variance};
 use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
@@ -55,21 +56,6 @@ fn interleave(rows: &[f32], inputs: usize, chosen: &[usize]) -> Vec<f32x8> {
         f32x8::from_array(std::array::from_fn(|k| block.get(k).map_or(0.0, |row| rows[row * inputs + input])))
     };
     chosen.chunks(LANES).flat_map(|block| (0..inputs).map(move |input| lane(block, input))).collect()
-}
-
-/// exp(−x) for x ≥ 0, to about 3e-7. It does half the work of a general exp, and never gives a slow subnormal.
-#[inline(always)]
-fn decay(x: f32x8) -> f32x8 {
-    // Adding 1.5 × 2²³ leaves the nearest whole number in the low bits.
-    const ROUND: f32 = 12_582_912.0;
-    let power = x.fast_min(f32x8::splat(60.0)) * -std::f32::consts::LOG2_E;
-    let shifted = power + ROUND;
-    let f = power - (shifted - ROUND);
-    let two_to_f = ((((f * 1.326_472e-3 + 9.671_513e-3) * f + 5.550_733_6e-2) * f + 0.240_222_42) * f
-        + std::f32::consts::LN_2)
-        * f
-        + 1.0;
-    f32x8::from_bits(two_to_f.to_bits() + (shifted.to_bits() << 23))
 }
 
 /// The kernel between one row and every block.
@@ -226,17 +212,5 @@ impl Predict for Svr {
             self.target.undo((sum.reduce_add() + self.bias).into())
         };
         Scaler::rows(&self.scalers, x).chunks(self.scalers.len()).map(predict).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_short_exponential_is_as_good_as_f32() {
-        for x in (0..5000).map(|i| i as f32 * 0.01) {
-            assert!((f64::from(decay(f32x8::splat(x)).to_array()[0]) - (-f64::from(x)).exp()).abs() < 3e-7, "at {x}");
-        }
     }
 }

@@ -185,7 +185,7 @@ pub(super) fn show(source: &Source, crop: &Crop, context: &Context) -> Result<Do
 
 pub(super) fn show_sections(input: &Input, context: &Context) -> Result<Document> {
     let (surface, mut document) = (Surface::load_cropped(&input.source, &input.crop, context)?, Document::default());
-    let field: Rc<Field> = context.remember(&(&input.source, &input.crop), || Ok(surface.height_map(12_000)))?;
+    let field: Rc<Field> = context.remember(&(&input.source, &input.crop), || Ok(surface.height_map(9_000)))?;
     let map = Chart::new("Height above the best-fit plane", "x (mm)", "y (mm)")
         .field((*field).clone())
         .true_scale(true)

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 /// A longer table is cut short in the report, and is whole in the workbook.
 const MOST_ROWS: usize = 300;
 /// About as many characters as fit across an A4 page. A wider table goes on below itself.
-const PAGE_CHARACTERS: usize = 108;
+const PAGE_CHARACTERS: usize = 116;
 
 /// The report's body, in pieces that the page can add one at a time.
 #[derive(Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub struct Report {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum ReportFormat {
     Html,
-    /// With the tables of every section that has any, chosen or not.
+    /// With the tables of every section, chosen or not. Only the race, which takes seconds, must be chosen.
     Workbook,
 }
 
@@ -121,7 +121,7 @@ impl Report {
             self.sections(|section| section.is_chosen(&self.project), context).into_iter().enumerate()
         {
             pieces.push(format!("<h3>{} {title}</h3>", number + 1));
-            pieces.extend(document.blocks.iter().map(block).collect::<Result<Vec<_>>>()?);
+            pieces.extend(document.blocks.iter().map(block).collect::<Result<Vec<_>>>()?.concat());
         }
         Ok(pieces)
     }
@@ -149,27 +149,27 @@ impl Job for Export {
     fn run(self, context: &Context) -> Result<Asset<Raw>> {
         let Self(report, format) = self;
         context.store_file(match format {
-            ReportFormat::Workbook => workbook::write(&report.sections(|_| true, context))?,
+            ReportFormat::Workbook => workbook::write(&report.sections(|section| section != Section::Race || section.is_chosen(&report.project), context))?,
             ReportFormat::Html => format!(
                 "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\"><title>{}</title><style>{}</style></head><body><main class=\"report\">{}</main></body></html>\n",
                 text(&report.project.name),
                 include_str!("../../style/report.css"),
-                report.pieces(context)?.join("\n")
+                report.pieces(context)?.concat()
             )
             .into_bytes(),
         })
     }
 }
 
-fn block(block: &Block) -> Result<String> {
-    Ok(match block {
+fn block(block: &Block) -> Result<Vec<String>> {
+    Ok(vec![match block {
         Block::Heading(heading) => format!("<h4>{}</h4>", text(heading)),
         Block::Text(paragraph) => format!("<p>{}</p>", text(paragraph)),
         Block::Notice(notice) => {
             format!("<p class=\"said {0}\"><b>{0}.</b> {1}</p>", notice.level(), text(notice.text()))
         }
         Block::Equation { label, text: equation, .. } => format!("<p><b>{}</b> {}</p>", text(label), text(equation)),
-        Block::Table(result) => table(result),
+        Block::Table(result) => return Ok(table(result)),
         Block::Figures(figures) => {
             let each = figures.iter().map(|figure| {
                 format!("<p>{}<b>{}</b>{}</p>", text(&figure.label), text(&figure.value), text(&figure.detail))
@@ -191,12 +191,12 @@ fn block(block: &Block) -> Result<String> {
                 );
                 Ok(format!("<figure class=\"{class}\"><figcaption>{}</figcaption>{svg}</figure>", text(&chart.title)))
             };
-            format!("<div>{}</div>", charts.iter().map(figure).collect::<Result<String>>()?)
+            return charts.iter().map(figure).collect();
         }
-    })
+    }])
 }
 
-fn table(table: &ResultTable) -> String {
+fn table(table: &ResultTable) -> Vec<String> {
     let rows = 0..table.rows().min(MOST_ROWS);
     // Text wraps, so it counts for no more than a readable column.
     let width = |column: &crate::document::Column| {
@@ -211,7 +211,7 @@ fn table(table: &ResultTable) -> String {
             _ => (used, _) = (width(&table.columns[0]) + width(column), bands.push(vec![0, index])),
         }
     }
-    let mut html = String::new();
+    let mut html = Vec::new();
     for (number, band) in bands.iter().enumerate() {
         let cells = |row: Option<usize>| {
             let cell = |&index: &usize| {
@@ -227,16 +227,17 @@ fn table(table: &ResultTable) -> String {
         };
         let (continued, body) =
             (if number > 0 { ", continued" } else { "" }, rows.clone().map(Some).map(cells).collect::<String>());
-        html += &format!(
+        html.push(format!(
             "<table><caption>{}{continued}</caption><thead>{}</thead><tbody>{body}</tbody></table>",
             text(&table.caption),
             cells(None)
-        );
+        ));
     }
     let cut = if table.rows() > MOST_ROWS {
         format!("The first {MOST_ROWS} of {}. The workbook has them all. ", count(table.rows(), "row"))
     } else {
         String::new()
     };
-    html + &format!("<p class=\"foot\">{cut}{}</p>", text(&table.footnote))
+    html.push(format!("<p class=\"foot\">{cut}{}</p>", text(&table.footnote)));
+    html
 }

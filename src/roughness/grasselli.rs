@@ -64,7 +64,7 @@ fn fit(bins: &[f64], total: f64, theta_max: f64) -> Directional {
         .collect();
     // The search runs over 1/(C + 1), which is what the roughness needs and lies between 0 and 1.
     let error = |share: f64| {
-        let misfits = observed.iter().map(|(log, area)| (*log * (1.0 / share - 1.0)).exp() - *area);
+        let misfits = observed.iter().map(|(log, area)| crate::simd::exp(*log * (1.0 / share - 1.0)) - *area);
         misfits.fold(f64x4::ZERO, |sum, misfit| sum + misfit * misfit).reduce_add()
     };
     Directional { a0: facing / total, theta_max, c: 1.0 / minimise(Span::new(0.004, 1.0), 17, error) - 1.0 }

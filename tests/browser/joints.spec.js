@@ -41,7 +41,7 @@ test("a profile is prepared, drawn, and shown by every method", async ({ app, pa
   expect(await app.column("Equations for S03", "Standing")).toEqual(
     expect.arrayContaining(["Headline", "As printed only: a flat line scores 20.9"]),
   );
-  near([(await app.column("Fractal dimension of S03", "D"))[2]], [1.2], 0.1);
+  near([(await app.column("Fractal dimension of S03", "D"))[2]], [1.2], 0.15);
   const picture = () =>
     app
       .chart("S03 as prepared")

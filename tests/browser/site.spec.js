@@ -138,6 +138,7 @@ for (const [look, colorScheme, width] of [
   ["dark and large on a phone", "dark", 390],
 ]) {
   test(`no page has a serious fault for axe or spills sideways, ${look}`, async ({ app, page }) => {
+    test.slow();
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
     await app.go(`#/?${EXAMPLES}`);

@@ -293,7 +293,9 @@ fn every_layout_of_profiles() {
 #[test]
 fn limits_are_named() {
     let desk = Desk::default();
-    let table = |rows: usize, columns: usize| (0..rows).map(|row| [["1.5", "2.5", "3.5"][row % 3]].repeat(columns).join(",") + "\n").collect::<String>();
+    let table = |rows: usize, columns: usize| {
+        (0..rows).map(|row| [["1.5", "2.5", "3.5"][row % 3]].repeat(columns).join(",") + "\n").collect::<String>()
+    };
     assert_eq!(Kind::Study.sheet(&desk.file("t", table(200_000, 2)), &desk).unwrap().rows(), 200_000);
     refused(desk.dataset("t", table(200_001, 2)), &["200,000 rows"]);
     assert_eq!(Kind::Study.sheet(&desk.file("t", table(3, 500)), &desk).unwrap().roles.len(), 500);

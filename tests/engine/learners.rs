@@ -37,6 +37,7 @@ fn deterministic_fits_match_python() {
                 trees: 20,
                 leaves: Some(6),
                 leaf_rows: Some(8),
+                bin_rows: 1,
                 ..BoostSettings::LEAF_WISE
             }),
             &x,

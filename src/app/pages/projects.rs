@@ -44,7 +44,7 @@ fn stored(workspace: Workspace) -> AnyView {
         <div class="scroll" hidden=move || records.with(Vec::is_empty)>
             <table>
                 <caption>"Projects in this browser"</caption>
-                <thead><tr><th scope="col">"Project"</th><th scope="col">"Saved"</th><th scope="col" colspan="2">"Actions"</th></tr></thead>
+                <thead><tr><th scope="col">"Project"</th><th scope="col">"Saved"</th><th scope="col">"Use"</th><th scope="col">"Remove"</th></tr></thead>
                 <tbody>{move || records.get().into_iter().map(line).collect_view()}</tbody>
             </table>
         </div>

@@ -56,6 +56,9 @@ pub fn page() -> AnyView {
                 paper.insert_adjacent_html("beforeend", &piece).map_err(browser::failure)?;
                 if piece.len() > 10_000 {
                     browser::pause(0).await;
+                    // Asking for the height lays this piece out now, and not with all the others at the end.
+                    paper.scroll_height();
+                    browser::pause(0).await;
                 }
             }
             Ok(())

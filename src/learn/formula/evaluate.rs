@@ -2,6 +2,7 @@
 
 use super::{Formula, Function, Node, Operator};
 use crate::linalg::{dot, gram, moments};
+use crate::simd::exp;
 use nalgebra::{DMatrix, DVector};
 use ndarray::ArrayView2;
 use wide::f64x4;
@@ -48,7 +49,7 @@ impl Function {
     fn value(self, x: f64x4) -> f64x4 {
         match self {
             Self::Negate => -x,
-            Self::Exp => x.exp(),
+            Self::Exp => exp(x),
             Self::Ln => ln(x),
             Self::Log10 => ln(x) * std::f64::consts::LOG10_E,
             Self::Sqrt => x.sqrt(),
@@ -139,7 +140,7 @@ impl<'a> Evaluator<'a> {
             Node::Power { base, exponent, log } => match self.nodes[exponent] {
                 Node::Number(2.0) => zip_into(out, of(base), of(base), |a, b| a * b),
                 _ if self.uses[exponent].parameters => {
-                    zip_into(out, of(log), of(exponent), |log, exponent| (log * exponent).exp())
+                    zip_into(out, of(log), of(exponent), |log, exponent| exp(log * exponent))
                 }
                 // A fixed exponent may be whole, and then the base may be negative.
                 _ => zip_into(out, of(base), of(exponent), power),
@@ -283,8 +284,14 @@ impl<'a> Objective<'a> {
         self.evaluator.sweep(parameters, |this, start, width| {
             let (values, y) = (this.of(this.nodes.len() - 1, start, width), &y[4 * start..]);
             let (whole, rest) = y[..y.len().min(4 * width)].as_chunks::<4>();
-            let misfits = whole.iter().zip(values.iter().cycle()).map(|(y, value)| f64x4::from_array(*y) - *value);
-            sum += misfits.fold(f64x4::ZERO, |sum, misfit| sum + misfit * misfit).reduce_add();
+            let add = |sum: f64x4, y: &[f64; 4], value: f64x4| {
+                sum + (f64x4::from_array(*y) - value) * (f64x4::from_array(*y) - value)
+            };
+            let squares = match values {
+                &[value] => whole.iter().fold(f64x4::ZERO, |sum, y| add(sum, y, value)),
+                _ => whole.iter().zip(values).fold(f64x4::ZERO, |sum, (y, &value)| add(sum, y, value)),
+            };
+            sum += squares.reduce_add();
             sum +=
                 rest.iter().zip(values[values.len() - 1].to_array()).map(|(y, value)| (y - value).powi(2)).sum::<f64>();
         });

@@ -20,7 +20,8 @@ fn sortable(value: f32) -> u32 {
 }
 
 impl Binned {
-    pub fn new(x: ArrayView2<f64>) -> Self {
+    /// A bin is not closed until it has `least_rows`.
+    pub fn new(x: ArrayView2<f64>, least_rows: usize) -> Self {
         let (rows, groups) = (x.nrows(), x.ncols().div_ceil(4));
         let mut binned = Self { codes: vec![vec![[0; 4]; rows]; groups], widths: vec![1; groups], edges: Vec::new() };
         for (input, column) in x.columns().into_iter().enumerate() {
@@ -30,12 +31,19 @@ impl Binned {
             let runs = || keys.chunk_by(|a, b| a >> 32 == b >> 32);
             let mut edges: Vec<[f32; 2]> = Vec::new();
             let (mut runs_left, mut rows_left, mut room) = (runs().count(), rows, 0usize);
+            let mut opened_at = rows;
             for run in runs() {
                 let (value, bins_left) = (column[run[0] as u32 as usize] as f32, BINS - edges.len());
                 match edges.last_mut() {
-                    Some(edge) if bins_left == 0 || (runs_left > bins_left && 2 * room > run.len()) => edge[1] = value,
+                    Some(edge)
+                        if bins_left == 0
+                            || opened_at - rows_left < least_rows
+                            || (runs_left > bins_left && 2 * room > run.len()) =>
+                    {
+                        edge[1] = value
+                    }
                     _ => {
-                        room = rows_left.div_ceil(bins_left);
+                        (room, opened_at) = (rows_left.div_ceil(bins_left), rows_left);
                         edges.push([value; 2]);
                     }
                 }

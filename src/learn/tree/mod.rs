@@ -39,7 +39,7 @@ impl ForestSettings {
             l2: 0.0,
             least_gain: 0.0,
         };
-        let (binned, mut trees, mut rng) = (Binned::new(x), Trees::new(mean(y)), seed.rng());
+        let (binned, mut trees, mut rng) = (Binned::new(x, 1), Trees::new(mean(y)), seed.rng());
         let mut grower = Grower::new(&binned, rules);
         let residuals: Vec<f64> = y.iter().map(|y| y - trees.level).collect();
         let mut weights = vec![1; y.len()];
@@ -63,6 +63,8 @@ pub struct BoostSettings {
     pub leaves: Option<usize>,
     /// By default LightGBM's 20, or fewer on a small table, where 20 would leave nothing to split.
     pub leaf_rows: Option<usize>,
+    /// The fewest rows in a bin. LightGBM's 3 steadies the fit to a small table.
+    pub bin_rows: usize,
     pub l1: f64,
     pub l2: f64,
     /// XGBoost's γ, in units of the target's variance.
@@ -79,6 +81,7 @@ impl BoostSettings {
         depth: 7,
         leaves: None,
         leaf_rows: Some(1),
+        bin_rows: 1,
         l1: 0.0,
         l2: 1.0,
         least_gain: 0.0,
@@ -91,6 +94,7 @@ impl BoostSettings {
         depth: 30,
         leaves: Some(31),
         leaf_rows: None,
+        bin_rows: 3,
         l2: 0.0,
         ..Self::LEVEL_WISE
     };
@@ -108,7 +112,7 @@ impl BoostSettings {
             // XGBoost's floor of 1e-6 on the gain, made free of the target's unit.
             least_gain: self.least_gain.max(1e-6) * variance,
         };
-        let (binned, mut trees, mut rng) = (Binned::new(x), Trees::new(mean(y)), seed.rng());
+        let (binned, mut trees, mut rng) = (Binned::new(x, self.bin_rows), Trees::new(mean(y)), seed.rng());
         let mut grower = Grower::new(&binned, rules);
         let mut residuals: Vec<f64> = y.iter().map(|y| y - trees.level).collect();
         let mut weights = vec![1; y.len()];

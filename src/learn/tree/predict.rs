@@ -2,12 +2,16 @@
 
 use crate::job::packed;
 use crate::learn::Predict;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast};
 use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
+use wide::{f32x4, i32x4};
 
-/// Rows go down a tree this many at a time, so that their loads overlap.
-const TOGETHER: usize = 8;
+/// Rows go down a tree this many vectors of four at a time.
+const VECTORS: usize = 6;
+const TOGETHER: usize = 4 * VECTORS;
+/// Trying this many splits on all rows at once costs about as much as one step of each row on its own.
+const WIDEST_LEVEL: usize = 12;
 
 /// A row goes to `left + 1` if its input is above the threshold, else to `left`. A leaf leads to itself.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -69,24 +73,69 @@ impl Trees {
         self.sum(&self.roots[self.roots.len() - 1..], 0.0, x)
     }
 
+    /// The splits of a tree's narrow upper levels, parents first, and how many levels lie below them.
+    fn crown(&self, [root, depth]: [u32; 2], splits: &mut Vec<u32>) -> u32 {
+        let is_split = |node: &u32| self.nodes[*node as usize].left != *node;
+        let mut start = splits.len();
+        splits.extend(Some(root).filter(is_split));
+        for level in 1..=depth {
+            let end = splits.len();
+            for parent in start..end {
+                let left = self.nodes[splits[parent] as usize].left;
+                splits.extend([left, left + 1].into_iter().filter(is_split));
+            }
+            if splits.len() - end > WIDEST_LEVEL {
+                splits.truncate(end);
+                return depth - level;
+            }
+            start = end;
+        }
+        0
+    }
+
+    /// The leaf that each row reaches: through the crown all together, and then each on its own.
+    #[inline(always)]
+    fn descend(&self, root: u32, crown: &[u32], below: u32, values: &[[f32x4; VECTORS]]) -> [u32; TOGETHER] {
+        let mut at = [i32x4::splat(root as i32); VECTORS];
+        for &index in crown {
+            let node = &self.nodes[index as usize];
+            let (here, to_left, threshold) =
+                (i32x4::splat(index as i32), i32x4::splat((node.left - index) as i32), f32x4::splat(node.threshold));
+            for (at, value) in at.iter_mut().zip(&values[node.input as usize]) {
+                // A true comparison is −1.
+                *at += at.simd_eq(here) & (to_left - cast::<_, i32x4>(value.simd_gt(threshold)));
+            }
+        }
+        let (mut at, values): ([u32; TOGETHER], &[[f32; TOGETHER]]) = (cast(at), bytemuck::cast_slice(values));
+        for _ in 0..below {
+            for (row, at) in at.iter_mut().enumerate() {
+                let node = &self.nodes[*at as usize];
+                *at = node.left + u32::from(values[node.input as usize][row] > node.threshold);
+            }
+        }
+        at
+    }
+
     fn sum(&self, roots: &[[u32; 2]], level: f64, x: ArrayView2<f64>) -> Vec<f64> {
-        const BLOCK: usize = 32 * TOGETHER;
-        let (mut sums, inputs) = (vec![level; x.nrows().next_multiple_of(TOGETHER)], x.ncols());
-        let mut values = vec![[0f32; TOGETHER]; BLOCK / TOGETHER * inputs];
+        const BLOCK: usize = 12 * TOGETHER;
+        let (mut sums, inputs, mut splits) = (vec![level; x.nrows().next_multiple_of(TOGETHER)], x.ncols(), Vec::new());
+        let crowns: Vec<_> =
+            roots.iter().map(|&root| (splits.len(), self.crown(root, &mut splits), splits.len())).collect();
+        let mut values = vec![[f32x4::ZERO; VECTORS]; BLOCK / TOGETHER * inputs];
         for (block, sums) in x.axis_chunks_iter(ndarray::Axis(0), BLOCK).zip(sums.chunks_mut(BLOCK)) {
-            block.indexed_iter().for_each(|((row, input), &value)| {
-                values[row / TOGETHER * inputs + input][row % TOGETHER] = value as f32
-            });
-            for &[root, depth] in roots {
+            let cells: &mut [[f32; TOGETHER]] = bytemuck::cast_slice_mut(&mut values);
+            for (row, given) in block.rows().into_iter().enumerate() {
+                cells[row / TOGETHER * inputs..]
+                    .iter_mut()
+                    .zip(given)
+                    .for_each(|(cells, &value)| cells[row % TOGETHER] = value as f32);
+            }
+            for (&[root, _], &(start, below, end)) in roots.iter().zip(&crowns) {
                 for (values, sums) in values.chunks_exact(inputs).zip(sums.as_chunks_mut::<TOGETHER>().0) {
-                    let mut at = [root; TOGETHER];
-                    for _ in 0..depth {
-                        for (row, at) in at.iter_mut().enumerate() {
-                            let node = &self.nodes[*at as usize];
-                            *at = node.left + u32::from(values[node.input as usize][row] > node.threshold);
-                        }
-                    }
-                    sums.iter_mut().zip(at).for_each(|(sum, at)| *sum += f64::from(self.nodes[at as usize].value));
+                    let leaves = self.descend(root, &splits[start..end], below, values);
+                    sums.iter_mut()
+                        .zip(&leaves)
+                        .for_each(|(sum, &leaf)| *sum += f64::from(self.nodes[leaf as usize].value));
                 }
             }
         }
