@@ -20,10 +20,10 @@ macro_rules! shared {
 }
 pub(crate) use shared;
 
+#[expect(clippy::explicit_write, reason = "the test runner hides what `eprintln!` writes")]
 pub fn read_shared(path: &str) -> Option<Vec<u8>> {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
     if !folder.exists() {
-        // Written directly, since the test runner hides what `eprintln!` writes.
         writeln!(
             std::io::stderr(),
             "SKIPPED {}: ../shared/data is absent",

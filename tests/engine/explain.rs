@@ -9,6 +9,7 @@ use rockbench::random::{Seed, normal};
 use rockbench::stats::{shares, variance};
 
 #[test]
+#[expect(clippy::approx_constant, reason = "3.14 is a share in the paper")]
 fn queens_meets_the_papers_tables() {
     let desk = Desk::default();
     let (study, comparison) = desk.study(&desk.file("queens.csv", shared!("queens-tbm/queens.csv")), formulas_only());

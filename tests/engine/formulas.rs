@@ -82,6 +82,24 @@ fn nist_problems_reach_their_certified_sums() {
     assert!(unaided.len() >= 15);
 }
 
+/// M5 has a second valley, in which its power of α fades into M4's logarithm.
+#[test]
+fn m5_finds_its_deeper_valley_on_queens_whatever_the_seed() {
+    let data = Desk::default().dataset("queens.csv", shared!("queens-tbm/queens.csv")).unwrap();
+    let settings = Settings {
+        formula: MODELS[4].fitted().unwrap().formula,
+        limits: Vec::new(),
+        effort: Effort { generations: 10, ..Effort::LIGHT },
+    };
+    for seed in 0..300 {
+        near(
+            metrics::r2(&data.y, &settings.fit(data.x(), &data.y, Seed(seed)).unwrap().0.predict(data.x())),
+            0.67008,
+            1e-5,
+        );
+    }
+}
+
 #[test]
 fn bounds_hold_and_are_flagged() {
     let (x, y) = ([0.0, 1.0, 2.0, 3.0, 4.0], [1.0, 3.0, 5.0, 7.0, 9.0]);
@@ -116,6 +134,7 @@ fn formulas_are_written_as_they_compute() {
         "1.057 + 0.0291 × BI − 0.0037 × UCS + 0.1908 × ln(α) − 0.339 × DPW^0.615 + 0.0186 × BTS"
     );
     let fitted = Fitted { formula: parse("-x^2 - (a + x)/(b*x) - a^b").unwrap(), coefficients: vec![-2.0, -3.0] };
+    assert!(parse(&Fitted { coefficients: vec![1e-32, 1.0], ..fitted.clone() }.text(&["x".into()])).is_ok());
     assert_eq!(fitted.spreadsheet(1), "=-(A2^2)-(-2+A2)/(-3*A2)-(-2)^(-3)");
 }
 

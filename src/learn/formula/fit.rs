@@ -81,10 +81,17 @@ impl Settings {
         let inputs: Vec<usize> = (0..x.ncols()).filter(|&input| self.formula.uses_input(input)).collect();
         let mut scouts = Vec::new();
         for attempt in 0..if linear == free { 1 } else { self.effort.scouts } {
-            let mut draw = |i: usize| match ([1e-3, 0.5, -0.5, 1.0, 0.1, -0.1].get(attempt), starts[i]) {
+            // Plain values come first, then a half with every pattern of signs on the first four curved parameters.
+            let plain = |i: usize| {
+                let rank = (0..i).filter(|other| !linear.contains(other)).count();
+                let half =
+                    (4..20).contains(&attempt).then(|| if (attempt - 4) >> (rank % 4) & 1 == 1 { -0.5 } else { 0.5 });
+                half.or([1e-3, 1.0, 0.1, -0.1].get(attempt).copied())
+            };
+            let mut draw = |i: usize| match (plain(i), starts[i]) {
                 (_, Some(start)) if attempt % 4 == 0 => start,
                 _ if bounds[i].width() < f64::MAX && attempt % 2 == 0 => bounds[i].at(uniform(rng)),
-                (Some(&plain), _) => plain,
+                (Some(plain), _) => plain,
                 _ => guess(x, &inputs, rng),
             };
             let mut position: Vec<f64> = (0..bounds.len()).map(|i| bounds[i].clamp(draw(i))).collect();
@@ -141,8 +148,9 @@ impl Settings {
             let mut search =
                 Search::new(Algorithm::De, box_, self.effort.generations, seed.child(0), |p: &[f64]| objective.mse(p));
             (stop, convergence) = search.run(1e-4);
-            let evolved = search.best().clone();
-            for start in [&evolved].into_iter().chain(varied(&scouts, self.effort.polishes)) {
+            let (evolved, linear) =
+                (search.best().clone(), self.formula.linear_parameters(&(0..count).collect::<Vec<_>>()));
+            for start in [&evolved].into_iter().chain(varied(&scouts, &linear, self.effort.polishes)) {
                 let polished = polish(&mut objective, start.position.clone(), &bounds);
                 if polished.cost < best.cost * (1.0 - 1e-10) {
                     best = polished;
@@ -176,12 +184,14 @@ impl Fitted {
     }
 }
 
-/// The best scouts often share a valley. So take the best of each pattern of signs, then some from down the list.
-fn varied(scouts: &[Member], count: usize) -> impl Iterator<Item = &Member> {
+/// The best scouts often share a valley. So take the best of each pattern of signs among the parameters that are not
+/// `linear`, then some from down the list.
+fn varied<'a>(scouts: &'a [Member], linear: &[usize], count: usize) -> impl Iterator<Item = &'a Member> {
+    let signs = |scout: &Member| {
+        scout.position.iter().enumerate().map(|(i, value)| *value < 0.0 && !linear.contains(&i)).collect::<Vec<_>>()
+    };
     let mut patterns = std::collections::HashSet::new();
-    let distinct = scouts
-        .iter()
-        .filter(move |scout| patterns.insert(scout.position.iter().map(|value| *value < 0.0).collect::<Vec<_>>()));
+    let distinct = scouts.iter().filter(move |scout| patterns.insert(signs(scout)));
     distinct
         .take(count.min(8))
         .chain((1..count.saturating_sub(4)).filter_map(|rank| scouts.get(rank.max(rank.pow(3) / 16))))

@@ -11,7 +11,7 @@ const ATOM: u8 = 3;
 
 impl Fitted {
     pub fn text(&self, inputs: &[String]) -> String {
-        self.write(inputs, |value| significant(value, 5), str::to_string, " × ").replace('-', "−")
+        self.write(inputs, |value| significant(value, 5), str::to_string, " × ").replace('-', "−").replace("e−", "e-")
     }
 
     /// With the inputs in cells A2, B2 and so on, and every digit of the coefficients.
