@@ -43,7 +43,7 @@ impl Inspect {
 impl Kind {
     pub fn preview(self, source: &Source, context: &Context) -> Option<Preview> {
         match self {
-            Self::Scan => scan::preview(source, context),
+            Self::Scan => crate::roughness::Surface::load(source, context).ok()?.preview.clone(),
             _ => self.sheet(source, context).ok().map(|sheet| sheet.preview()),
         }
     }
@@ -72,10 +72,12 @@ impl Job for Inspect {
         };
         let first = failures.first();
         Ok(Inspection {
-            preview: self
-                .sources
-                .get(first.map_or(0, |failure| failure.0))
-                .and_then(|source| self.kind.preview(source, context)),
+            preview: self.sources.get(first.map_or(0, |failure| failure.0)).and_then(|source| {
+                match (self.kind, first) {
+                    (Kind::Scan, Some(_)) => scan::preview_of_refused(source, context),
+                    _ => self.kind.preview(source, context),
+                }
+            }),
             problem: first.map(|failure| failure.1.clone()).or(whole.and_then(Result::err)),
             asking: failures
                 .iter()

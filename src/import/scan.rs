@@ -38,10 +38,7 @@ pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
 }
 
 /// The columns of a scan that could not be used, so that the user can correct their roles.
-pub(super) fn preview(source: &Source, context: &Context) -> Option<Preview> {
-    if let Ok(surface) = crate::roughness::Surface::load(source, context) {
-        return surface.preview.clone();
-    }
+pub(super) fn preview_of_refused(source: &Source, context: &Context) -> Option<Preview> {
     let bytes = context
         .bytes(&source.file.id)
         .ok()

@@ -8,7 +8,7 @@ use nalgebra::{DMatrix, DVector};
 use ndarray::{ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-const MOST_INPUTS: usize = 60;
+pub const MOST_INPUTS: usize = 60;
 
 /// B-splines on 0 to 1 across an input's range, with knots at its quantiles.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,10 +9,11 @@ pub mod stack;
 mod svr;
 pub mod tree;
 
+pub use gam::MOST_INPUTS as GAM_INPUTS;
 pub use linear::Linear;
 pub use mlp::MlpSettings;
 pub use scale::Scaler;
-pub use svr::SvrSettings;
+pub use svr::{MOST_ROWS as SVR_ROWS, SvrSettings};
 pub use tree::{BoostSettings, ForestSettings};
 
 use crate::Result;
@@ -95,8 +96,6 @@ impl Learner {
         matches!(self, Self::Mean | Self::Linear | Self::Equation(_) | Self::Formula(_))
     }
 }
-
-pub const SVR_ROWS: usize = svr::MOST_ROWS;
 
 impl Predict for Equation {
     fn predict(&self, x: ArrayView2<f64>) -> Vec<f64> {

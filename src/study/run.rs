@@ -9,7 +9,7 @@ use crate::document::{Notice, count};
 use crate::import::Source;
 use crate::job::{Asset, Context, Job, Lane, Runner};
 use crate::learn::stack::Stacked;
-use crate::learn::{Learner, Model, SVR_ROWS};
+use crate::learn::{GAM_INPUTS, Learner, Model, SVR_ROWS};
 use crate::{Result, error};
 use futures::{StreamExt, future::try_join_all, stream};
 use serde::{Deserialize, Serialize};
@@ -75,6 +75,10 @@ impl Job for PlanStudy {
                 "With {}, {what}, to save time. Study settings can ask for more.",
                 count(rows, "row")
             )));
+        }
+        if data.inputs.len() > GAM_INPUTS && !settings.left_out.contains(&super::Family::Gam) {
+            settings.left_out.push(super::Family::Gam);
+            notices.push(Notice::Note(format!("The GAM is left out, since it takes at most {GAM_INPUTS} inputs.")));
         }
         if rows > SVR_ROWS {
             notices.push(Notice::Note(format!(
