@@ -160,6 +160,8 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
     let (heights, positions) = (with_role(Role::Height), with_role(Role::X));
     let mut xs = positions.iter().map(|&at| sheet.values(at, &mut notices)).collect::<Result<Vec<_>>>()?;
     if xs.is_empty() {
+        let is_in_rows = Role::of_heading(&sheet.table.columns[0].label(0), &[Role::X]).is_some();
+        ensure!(!is_in_rows, "x runs along the first row. Transpose the table, so that each profile is a column.");
         let spacing = source.spacing_mm("These are heights without positions. What is the pin spacing, in mm?")?;
         xs.push(sheet.table.lines.iter().map(|&line| (line - sheet.table.lines[0]) as f64 * spacing).collect());
     }

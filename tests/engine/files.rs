@@ -285,6 +285,10 @@ fn every_layout_of_profiles() {
         refused(ProfileSet::load(std::slice::from_ref(&combs), &desk), &["pin spacing"]);
         all_near(&read(&[answered(&combs, Answer::SpacingMm(0.5))]).1, &expected, 1e-6);
     }
+    refused(
+        ProfileSet::load(&[desk.file("rows.csv", "x,0,0.5,1,1.5\nA,0,0.1,0.3,0.2\nB,0,0.2,0.1,0.3\n")], &desk),
+        &["Transpose"],
+    );
     let metres = desk.file("m.csv", lines("x,y", |i, x| format!("{},{}", x / 1e3, height(0, i) / 1e3)));
     refused(ProfileSet::load(std::slice::from_ref(&metres), &desk), &["0.0295 mm long", "Which unit"]);
     near(read(&[answered(&metres, Answer::LengthUnit("m".into()))]).1[0], expected[0], 1e-6);
