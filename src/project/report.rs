@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 /// A longer table is cut short in the report, and is whole in the workbook.
 const MOST_ROWS: usize = 300;
 /// About as many characters as fit across an A4 page. A wider table goes on below itself.
-const PAGE_CHARACTERS: usize = 108;
+const PAGE_CHARACTERS: usize = 104;
 
 /// The report's body, in pieces that the page can add one at a time.
 #[derive(Serialize, Deserialize)]
