@@ -27,6 +27,22 @@ pub fn moments(columns: &[Vec<f64>], y: &[f64]) -> DVector<f64> {
     DVector::from_iterator(columns.len(), columns.iter().map(|column| dot(column, y)))
 }
 
+/// The R of X = QR for the given columns, by modified Gram-Schmidt. nalgebra's own QR has no SIMD, and is the slower by far.
+pub fn triangle(mut columns: Vec<Vec<f64>>) -> DMatrix<f64> {
+    let mut r = DMatrix::zeros(columns.len(), columns.len());
+    for i in 0..columns.len() {
+        let (done, later) = columns.split_at_mut(i + 1);
+        let (own, square) = (&done[i], dot(&done[i], &done[i]));
+        r[(i, i)] = square.sqrt();
+        for (j, column) in (i + 1..).zip(later).filter(|_| square > 0.0) {
+            let share = dot(own, column) / square;
+            column.iter_mut().zip(own).for_each(|(value, own)| *value -= share * own);
+            r[(i, j)] = share * r[(i, i)];
+        }
+    }
+    r
+}
+
 /// The inverse of a Gram or covariance matrix, after adding `ridge` times its diagonal.
 ///
 /// Scaling to a unit diagonal first makes the result independent of the columns' units.

@@ -3,6 +3,8 @@
 use crate::linalg::dot;
 use serde::{Deserialize, Serialize};
 
+const GOLDEN: f64 = 0.618_033_988_749_895;
+
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
@@ -77,10 +79,15 @@ pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
     (0..count).map(|i| lerp(from, to, i as f64 / (count - 1).max(1) as f64)).collect()
 }
 
-/// At most `most` positions, spread evenly over `0..count`.
+/// At most `most` positions in `0..count`, one from each of as many equal stretches.
+///
+/// The place within a stretch moves on by the golden ratio, so that rows which repeat a pattern are all drawn from.
 pub fn spread(count: usize, most: usize) -> Vec<usize> {
     let taken = count.min(most);
-    (0..taken).map(|i| ((i as f64 + 0.5) * count as f64 / taken as f64) as usize).collect()
+    let edge = |i: usize| (i as u64 * count as u64 / taken as u64) as usize;
+    (0..taken)
+        .map(|i| edge(i) + ((0.5 + i as f64 * GOLDEN).fract() * (edge(i + 1) - edge(i)) as f64) as usize)
+        .collect()
 }
 
 /// Each value as a percentage of their sum, or zeros where the sum is zero.
@@ -131,7 +138,10 @@ impl Span {
 
     /// Passes over NaN. Both ends are NaN when nothing is left.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
-        values.into_iter().fold(Self::new(f64::NAN, f64::NAN), |span, v| Self::new(span.low.min(v), span.high.max(v)))
+        // In WebAssembly, `f64::min` and `max` are calls into a library, and far slower than a comparison.
+        let widen = |Self { low, high }, v| Self::new(if v < low { v } else { low }, if v > high { v } else { high });
+        let span = values.into_iter().fold(Self::new(f64::INFINITY, f64::NEG_INFINITY), widen);
+        if span.low <= span.high { span } else { Self::new(f64::NAN, f64::NAN) }
     }
 
     pub fn width(self) -> f64 {
@@ -148,22 +158,21 @@ impl Span {
 
     /// The nearest value inside. Unlike `f64::clamp`, it does not panic on a NaN end.
     pub fn clamp(self, value: f64) -> f64 {
-        value.max(self.low).min(self.high)
+        if self.contains(value) { value } else { value.max(self.low).min(self.high) }
     }
 }
 
 /// The minimum of a function with one valley inside `span`, by golden section.
 pub fn minimise(mut span: Span, steps: usize, cost: impl Fn(f64) -> f64) -> f64 {
-    const RATIO: f64 = 0.618_033_988_749_895;
     let probe = |x: f64| (x, cost(x));
-    let (mut left, mut right) = (probe(span.at(1.0 - RATIO)), probe(span.at(RATIO)));
+    let (mut left, mut right) = (probe(span.at(1.0 - GOLDEN)), probe(span.at(GOLDEN)));
     for _ in 0..steps {
         if left.1 <= right.1 {
             span.high = right.0;
-            (left, right) = (probe(span.at(1.0 - RATIO)), left);
+            (left, right) = (probe(span.at(1.0 - GOLDEN)), left);
         } else {
             span.low = left.0;
-            (left, right) = (right, probe(span.at(RATIO)));
+            (left, right) = (right, probe(span.at(GOLDEN)));
         }
     }
     span.at(0.5)
@@ -187,6 +196,14 @@ mod tests {
         assert_eq!(quantile(&[1.0, 2.0, 4.0, 8.0], 0.5), 3.0);
         assert_eq!(quantile(&[1.0, 2.0, 4.0, 8.0], 1.0), 8.0);
         assert!(quantile(&[], 0.5).is_nan());
+    }
+
+    #[test]
+    fn a_spread_keeps_its_order_and_draws_from_alternating_rows() {
+        let rows = spread(1200, 600);
+        assert!(rows.is_sorted_by(|a, b| a < b) && rows[599] < 1200);
+        assert!(rows.iter().filter(|&row| row % 2 == 0).count().abs_diff(300) < 5);
+        assert_eq!(spread(3, 9), [0, 1, 2]);
     }
 
     #[test]

@@ -157,7 +157,7 @@ pub fn svg(chart: &Chart, width: u32, titled: bool) -> Result<String> {
     let font_size = 1.24 * FONT_PX * f64::from(SCALE);
     paint(Pen { area, scale: SCALE.into(), font_size, theme: Theme::Light }, chart, titled)?;
     let size = |scale: u32| format!("width=\"{}\" height=\"{}\"", width * scale, height * scale);
-    Ok(text.replacen(&size(SCALE), &size(1), 1))
+    Ok(super::dots::merge(&text).replacen(&size(SCALE), &size(1), 1))
 }
 
 /// Draws the legend in rows from `top`, and returns where it ends.

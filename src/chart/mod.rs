@@ -1,6 +1,7 @@
 //! Charts as data, and their drawing for any plotters backend.
 
 mod axis;
+mod dots;
 mod draw;
 mod palette;
 mod thin;

@@ -6,7 +6,7 @@ use crate::random::{Rng, normal, shuffled};
 use crate::stats::{mean, order, pick, spread};
 use ndarray::{Array2, ArrayView2, Axis};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Lime {
     /// The local change in the prediction per standard deviation of each input.
     pub slopes: Vec<f64>,

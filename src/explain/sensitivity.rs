@@ -49,6 +49,11 @@ impl Sensitivity {
         shares(&mean_size(&self.elasticity))
     }
 
+    /// Mean absolute derivatives, scaled to 100.
+    pub fn jacobian_shares(&self) -> Vec<f64> {
+        shares(&mean_size(&self.jacobian))
+    }
+
     /// Scenario II: the mean size of (∂y/∂x) σx / σy.
     pub fn standardised(&self, target_sd: f64) -> Vec<f64> {
         mean_size(&self.jacobian).iter().zip(&self.spreads).map(|(slope, spread)| slope * spread / target_sd).collect()

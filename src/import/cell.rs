@@ -64,7 +64,7 @@ impl Cell<'_> {
         match self {
             Self::Number(value) if value.is_finite() => number(*value, Evidence::None),
             Self::Number(_) => Content::Missing,
-            Self::Text(text) => plain(text).unwrap_or_else(|| spelled(&self.text())),
+            Self::Text(text) => plain(text.trim_ascii()).unwrap_or_else(|| spelled(&self.text())),
         }
     }
 

@@ -14,7 +14,9 @@ const NO_SEPARATOR: u8 = 0x1f;
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow, and learns nothing from ASCII.
-    for piece in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).take(100) {
+    let lines = bytes[encoding_rs::Encoding::ascii_valid_up_to(bytes).saturating_sub(80)..]
+        .split_inclusive(|&byte| byte == b'\n');
+    for piece in lines.filter(|line| !line.is_ascii()).take(100) {
         detector.feed(piece, false);
     }
     // A lone ° or µ fits many encodings. The hint settles that for Western Windows text.

@@ -98,12 +98,14 @@ impl Kind {
             _ => (limits::STUDY_ROWS, "row", limits::COLUMNS),
         };
         ensure!(rows <= most_rows, "This file has more than the limit of {}.", count(most_rows, noun));
-        let profiles =
-            if self == Self::Profiles { format!(", or {}", count(limits::PROFILES, "profile")) } else { String::new() };
+        let profiles = || {
+            if self == Self::Profiles { format!(", or {}", count(limits::PROFILES, "profile")) } else { String::new() }
+        };
         ensure!(
             columns <= most_columns,
-            "This file has more than the limit of {}{profiles}.",
-            count(most_columns, "column")
+            "This file has more than the limit of {}{}.",
+            count(most_columns, "column"),
+            profiles()
         );
         // A wide header over short rows would otherwise take far more memory than the file.
         ensure!(rows as u64 * columns as u64 <= 60_000_000, "This file has more than the limit of 60,000,000 cells.");

@@ -1,5 +1,6 @@
 //! What a running job can reach: stored assets, a small memory of recent work, and a progress report.
 
+use super::share::Sharing;
 use super::{Asset, AssetId, Named, Raw, Runner, decode, dispatch, encode};
 use crate::{Result, error};
 use serde::{Serialize, de::DeserializeOwned};
@@ -33,11 +34,18 @@ pub struct Context {
     /// Bytes of assets used so far, read or remembered. Its growth while a value is made is that value's weight.
     used: Cell<usize>,
     quiet: Cell<bool>,
+    pub(super) sharing: RefCell<Sharing>,
 }
 
 impl Context {
     pub fn new(host: Rc<dyn Host>) -> Self {
-        Self { host, memory: RefCell::default(), used: Cell::new(0), quiet: Cell::new(false) }
+        Self {
+            host,
+            memory: RefCell::default(),
+            used: Cell::new(0),
+            quiet: Cell::new(false),
+            sharing: RefCell::default(),
+        }
     }
 
     pub fn progress(&self, share: f64) {
@@ -46,8 +54,8 @@ impl Context {
         }
     }
 
-    /// Runs one job inside another, whose progress and interim output it must not be taken for.
-    pub fn quietly<T>(&self, work: impl FnOnce() -> T) -> T {
+    /// Runs work without passing on its progress or its interim output.
+    pub(super) fn quietly<T>(&self, work: impl FnOnce() -> T) -> T {
         let was_quiet = self.quiet.replace(true);
         let output = work();
         self.quiet.set(was_quiet);

@@ -3,9 +3,11 @@
 mod asset;
 mod context;
 pub mod packed;
+mod share;
 
 pub use asset::{Asset, AssetId, Raw, assets_in};
 pub use context::{Context, Host, Local};
+pub use share::Share;
 
 use crate::{Result, error};
 use serde::{Serialize, de::DeserializeOwned};
@@ -72,6 +74,8 @@ jobs! {
     study::FitSplits,
     study::Collect,
     pages::Part,
+    pages::ShareOfPart,
+    pages::JoinPart,
     pages::HandOver,
     pages::LabelsFromTests,
     pages::ReadCells,

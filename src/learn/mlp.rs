@@ -51,6 +51,7 @@ fn add_scaled(sum: Units, scale: f32, values: &Units) -> Units {
 }
 
 /// Runs a batch of rows forward, keeping each group's activations for the whole batch together.
+#[inline(never)]
 fn forward(weights: &[Units], rows: &[f32], inputs: usize, hidden: &mut [Units], outputs: &mut [f32x4]) {
     outputs.fill(f32x4::from_array([weights[weights.len() - 1][0].to_array()[0], 0.0, 0.0, 0.0]));
     for (group, hidden) in weights.chunks_exact(inputs + 2).zip(hidden.chunks_mut(outputs.len())) {
@@ -64,6 +65,7 @@ fn forward(weights: &[Units], rows: &[f32], inputs: usize, hidden: &mut [Units],
 }
 
 /// The gradient of half the summed squared error. It overwrites `hidden`.
+#[inline(never)]
 fn backward(
     weights: &[Units],
     rows: &[f32],

@@ -36,6 +36,12 @@ impl Scaler {
 
     /// Scaled rows end to end, in the precision that the kernels work in.
     pub(super) fn rows(scalers: &[Self], x: ArrayView2<f64>) -> Vec<f32> {
-        x.iter().zip(scalers.iter().cycle()).map(|(&value, scaler)| scaler.apply(value) as f32).collect()
+        let mut rows = vec![0.0; x.len()];
+        for (input, (column, scaler)) in x.columns().into_iter().zip(scalers).enumerate() {
+            let scale = scaler.spread.recip();
+            let scaled = |(row, value): (&mut [f32], &f64)| row[input] = ((value - scaler.centre) * scale) as f32;
+            rows.chunks_exact_mut(scalers.len()).zip(column).for_each(scaled);
+        }
+        rows
     }
 }

@@ -7,6 +7,7 @@ use crate::simd::decay;
 use crate::stats::{pick, variance};
 use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
+use std::hint::black_box;
 use wide::f32x8;
 
 /// The work grows with the square of the rows, so a larger table is sampled.
@@ -14,6 +15,10 @@ pub const MOST_ROWS: usize = 10_000;
 const CACHE_BYTES: usize = 48 << 20;
 const TOLERANCE: f32 = 1e-3;
 const LANES: usize = 8;
+
+/// One input of 32 rows: as many as stay in registers while their distances add up.
+type Block = [f32x8; 4];
+const BLOCK: usize = 4 * LANES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SvrSettings {
@@ -35,11 +40,11 @@ pub struct Svr {
     /// They also multiply by √γ, so that the kernel is exp(−distance²).
     scalers: Vec<Scaler>,
     target: Scaler,
-    /// The support vectors, as [`interleave`] lays them out.
+    /// The scaled support vectors, end to end.
     #[serde(with = "packed")]
-    vectors: Vec<f32x8>,
+    vectors: Vec<f32>,
     #[serde(with = "packed")]
-    weights: Vec<f32x8>,
+    weights: Vec<f32>,
     bias: f32,
 }
 
@@ -47,34 +52,34 @@ fn lanes(count: usize, filler: f32, value: impl Fn(usize) -> f32) -> Vec<f32x8> 
     let lane = |block: usize| {
         f32x8::from_array(std::array::from_fn(|k| block * LANES + k).map(|i| if i < count { value(i) } else { filler }))
     };
-    (0..count.div_ceil(LANES)).map(lane).collect()
+    (0..count.next_multiple_of(BLOCK) / LANES).map(lane).collect()
 }
 
-/// The chosen rows in blocks of eight, each block input by input.
-fn interleave(rows: &[f32], inputs: usize, chosen: &[usize]) -> Vec<f32x8> {
-    let lane = |block: &[usize], input: usize| {
-        f32x8::from_array(std::array::from_fn(|k| block.get(k).map_or(0.0, |row| rows[row * inputs + input])))
-    };
-    chosen.chunks(LANES).flat_map(|block| (0..inputs).map(move |input| lane(block, input))).collect()
+/// Rows in blocks, each block input by input.
+fn interleave(rows: &[f32], inputs: usize) -> Vec<Block> {
+    let mut blocks = vec![[0.0; BLOCK]; (rows.len() / inputs).div_ceil(BLOCK) * inputs];
+    for (row, values) in rows.chunks(inputs).enumerate() {
+        blocks[row / BLOCK * inputs..].iter_mut().zip(values).for_each(|(block, &value)| block[row % BLOCK] = value);
+    }
+    blocks.into_iter().map(bytemuck::cast).collect()
 }
 
-/// The kernel between one row and every block.
-#[inline(always)]
-fn kernel<'a>(blocks: &'a [f32x8], row: &'a [f32x8]) -> impl Iterator<Item = f32x8> + 'a {
-    let squared =
-        move |block: &[f32x8]| block.iter().zip(row).fold(f32x8::ZERO, |sum, (&a, &b)| sum + (a - b) * (a - b));
-    blocks.chunks_exact(row.len()).map(move |block| decay(squared(block)))
-}
-
-fn splat(row: &[f32]) -> Vec<f32x8> {
-    row.iter().map(|&value| f32x8::splat(value)).collect()
+/// The kernel between one row and all the rows of `blocks`.
+#[inline(never)]
+fn kernel(blocks: &[Block], row: &[f32], values: &mut [f32x8]) {
+    for (block, values) in blocks.chunks_exact(row.len()).zip(values.as_chunks_mut().0) {
+        let add = |sums: Block, (others, &own): (&Block, &f32)| {
+            std::array::from_fn(|k| sums[k] + (others[k] - own) * (others[k] - own))
+        };
+        *values = decay(block.iter().zip(row).fold([f32x8::ZERO; 4], add));
+    }
 }
 
 /// Kernel rows, of which the oldest make way when the cache is full.
 struct Cache<'a> {
     rows: &'a [f32],
     inputs: usize,
-    blocks: Vec<f32x8>,
+    blocks: Vec<Block>,
     kept: Vec<Vec<f32x8>>,
     order: std::collections::VecDeque<usize>,
 }
@@ -89,9 +94,9 @@ impl Cache<'_> {
         if self.order.len() > (CACHE_BYTES / (4 * self.kept.len())).max(2) {
             let oldest = self.order.remove(usize::from(self.order[0] == in_use)).unwrap_or(row);
             values = std::mem::take(&mut self.kept[oldest]);
-            values.clear();
         }
-        values.extend(kernel(&self.blocks, &splat(&self.rows[row * self.inputs..][..self.inputs])));
+        values.resize(self.kept.len().next_multiple_of(BLOCK) / LANES, f32x8::ZERO);
+        kernel(&self.blocks, &self.rows[row * self.inputs..][..self.inputs], &mut values);
         self.kept[row] = values;
         self.order.push_back(row);
     }
@@ -101,14 +106,36 @@ impl Cache<'_> {
 #[inline(always)]
 fn largest(scores: impl Iterator<Item = f32x8>) -> (f32, usize) {
     let (mut best, mut at, mut block) = (f32x8::splat(f32::NEG_INFINITY), f32x8::ZERO, f32x8::ZERO);
+    let one = f32x8::splat(black_box(1.0));
     for score in scores {
         at = score.simd_gt(best).select(block, at);
         best = best.fast_max(score);
-        block += f32x8::ONE;
+        block += one;
     }
     let (best, at) = (best.to_array(), at.to_array());
     let lane = (1..LANES).fold(0, |top, lane| if best[lane] > best[top] { lane } else { top });
     (best[lane], at[lane] as usize * LANES + lane)
+}
+
+/// The row to pair with the one that gains most, whose kernel is given. Also the least that lowering any weight loses.
+#[inline(never)]
+fn partner(gain: f32, errors: &[f32x8], down: &[f32x8], kernel: &[f32x8]) -> (usize, f32) {
+    let (top, mut lowest, one) = (f32x8::splat(gain), f32x8::splat(f32::INFINITY), f32x8::splat(black_box(1.000_001)));
+    let (_, row) = largest(errors.iter().zip(down).zip(kernel).map(|((&error, &down), &k)| {
+        lowest = lowest.fast_min(error + down);
+        let slope = (top - error - down).fast_max(f32x8::ZERO);
+        slope * slope / (one - k)
+    }));
+    (row, lowest.to_array().into_iter().fold(f32::INFINITY, |least, loss| if loss < least { loss } else { least }))
+}
+
+/// Moves `step` of weight from one row to another, given their kernels. Returns the largest gain left, and its row.
+#[inline(never)]
+fn shift(step: f32, to: &[f32x8], from: &[f32x8], errors: &mut [f32x8], up: &[f32x8]) -> (f32, usize) {
+    largest(errors.iter_mut().zip(up).zip(to.iter().zip(from)).map(|((error, &up), (&to, &from))| {
+        *error -= (to - from) * step;
+        *error + up
+    }))
 }
 
 fn cell(values: &mut [f32x8], row: usize) -> &mut f32 {
@@ -132,8 +159,8 @@ impl SvrSettings {
         Svr {
             scalers,
             target,
-            vectors: interleave(&rows, inputs, &support),
-            weights: lanes(support.len(), 0.0, |i| weights[support[i]]),
+            vectors: support.iter().flat_map(|row| &rows[row * inputs..][..inputs]).copied().collect(),
+            weights: pick(&weights, &support),
             bias,
         }
     }
@@ -144,7 +171,7 @@ impl SvrSettings {
     /// These offsets are ±ε by the side of zero that the weight moves on, and infinite at a bound.
     fn solve(&self, rows: &[f32], inputs: usize, y: &[f32]) -> (Vec<f32>, f32) {
         let (count, c, epsilon) = (y.len(), self.c as f32, self.epsilon as f32);
-        let blocks = interleave(rows, inputs, &(0..count).collect::<Vec<_>>());
+        let blocks = interleave(rows, inputs);
         let mut cache = Cache { rows, inputs, blocks, kept: vec![Vec::new(); count], order: Default::default() };
         let (mut weights, mut errors) = (vec![0f32; count], lanes(count, 0.0, |row| y[row]));
         let (mut up, mut down) =
@@ -153,13 +180,8 @@ impl SvrSettings {
         let mut loss = gain;
         for _ in 0..(100 * count).max(20_000) {
             cache.fetch(i, i);
-            let (top, mut lowest) = (f32x8::splat(gain), f32x8::splat(f32::INFINITY));
-            let (_, j) = largest(errors.iter().zip(&down).zip(&cache.kept[i]).map(|((&error, &down), &k)| {
-                lowest = lowest.fast_min(error + down);
-                let slope = (top - error - down).fast_max(f32x8::ZERO);
-                slope * slope / (1.000_001 - k)
-            }));
-            loss = lowest.to_array().into_iter().fold(f32::INFINITY, f32::min);
+            let j;
+            (j, loss) = partner(gain, &errors, &down, &cache.kept[i]);
             if gain - loss < TOLERANCE || j >= count {
                 break;
             }
@@ -187,11 +209,7 @@ impl SvrSettings {
                     epsilon
                 };
             }
-            let (step, columns) = (f32x8::splat(step), cache.kept[i].iter().zip(&cache.kept[j]));
-            (gain, i) = largest(errors.iter_mut().zip(&up).zip(columns).map(|((error, &up), (&ki, &kj))| {
-                *error -= step * (ki - kj);
-                *error + up
-            }));
+            (gain, i) = shift(step, &cache.kept[i], &cache.kept[j], &mut errors, &up);
         }
         (weights, (gain + loss) / 2.0)
     }
@@ -199,16 +217,18 @@ impl SvrSettings {
 
 impl Svr {
     pub fn parameters(&self) -> usize {
-        LANES * (self.vectors.len() + self.weights.len())
+        self.vectors.len() + self.weights.len()
     }
 }
 
 impl Predict for Svr {
     fn predict(&self, x: ArrayView2<f64>) -> Vec<f64> {
+        let blocks = interleave(&self.vectors, self.scalers.len());
+        let weights = lanes(self.weights.len(), 0.0, |row| self.weights[row]);
+        let mut values = weights.clone();
         let predict = |row: &[f32]| {
-            let sum = kernel(&self.vectors, &splat(row))
-                .zip(&self.weights)
-                .fold(f32x8::ZERO, |sum, (k, &weight)| sum + k * weight);
+            kernel(&blocks, row, &mut values);
+            let sum = values.iter().zip(&weights).fold(f32x8::ZERO, |sum, (&k, &weight)| sum + k * weight);
             self.target.undo((sum.reduce_add() + self.bias).into())
         };
         Scaler::rows(&self.scalers, x).chunks(self.scalers.len()).map(predict).collect()

@@ -1,5 +1,6 @@
 //! What each page shows. A [`Part`] holds all that one block of results depends on, and runs to give a document.
 
+mod divide;
 pub mod forecast;
 mod hand_over;
 mod profile_detail;
@@ -8,6 +9,7 @@ pub mod strength;
 pub mod study;
 pub mod surface;
 
+pub use divide::{JoinPart, ShareOfPart};
 pub use hand_over::{HandOver, LabelsFromTests, ReadCells};
 
 use crate::Result;

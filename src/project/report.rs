@@ -1,13 +1,15 @@
 //! The calculation report, as HTML.
 
 use super::{Project, Section, workbook};
-use crate::Result;
 use crate::chart::{self, Shape};
 use crate::document::{Block, Document, Notice, ResultTable, count, list};
 use crate::import::{Answer, Kind, Source};
 use crate::job::{Asset, Context, Job, Lane, Raw};
+use crate::pages::{Part, Shown};
+use crate::{Error, Result};
 use html_escape::encode_text as text;
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 
 /// A longer table is cut short in the report, and is whole in the workbook.
 const MOST_ROWS: usize = 300;
@@ -17,8 +19,9 @@ const PAGE_CHARACTERS: usize = 104;
 /// The report's body, in pieces that the page can add one at a time.
 #[derive(Serialize, Deserialize)]
 pub struct Report {
-    pub project: Project,
-    pub date: String,
+    project: Project,
+    date: String,
+    results: Vec<(Section, Document)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -54,6 +57,35 @@ fn choices(kind: Kind, source: &Source, context: &Context) -> String {
 }
 
 impl Report {
+    /// Has `show` run every part that the format holds. A part that fails leaves its error in its place.
+    pub async fn gather(
+        project: Project,
+        date: String,
+        format: ReportFormat,
+        show: impl AsyncFn(Part) -> Result<Shown>,
+        progress: impl Fn(f64),
+    ) -> Result<Self> {
+        let is_wanted = |section: &Section| {
+            section.is_chosen(&project) || matches!(format, ReportFormat::Workbook) && *section != Section::Race
+        };
+        let parts_of = |section: Section| section.parts(&project).into_iter().map(move |part| (section, part));
+        let parts: Vec<_> = Section::ALL.into_iter().filter(is_wanted).flat_map(parts_of).collect();
+        let (count, done) = (parts.len() as f64, Cell::new(0.0));
+        let run = async |(section, part)| {
+            let mut document = Document::default();
+            match show(part).await {
+                Ok(shown) => document = shown.document,
+                Err(error @ Error::Interrupted(_)) => return Err(error),
+                Err(error) => document.notices(&[Notice::Error(error.to_string())]),
+            }
+            done.set(done.get() + 1.0);
+            progress(done.get() / count);
+            Ok((section, document))
+        };
+        let results = futures::future::try_join_all(parts.into_iter().map(run)).await?;
+        Ok(Self { project, date, results })
+    }
+
     fn front(&self, context: &Context) -> Document {
         let (project, details, mut document) = (&self.project, &self.project.details, Document::default());
         let seeds = [
@@ -98,28 +130,20 @@ impl Report {
         document
     }
 
-    /// A part that fails leaves its error in its place.
-    fn sections(&self, wanted: impl Fn(Section) -> bool, context: &Context) -> Vec<(&'static str, Document)> {
+    fn sections(self, context: &Context) -> Vec<(&'static str, Document)> {
         let mut sections = vec![("Project", self.front(context))];
-        for section in Section::ALL.into_iter().filter(|&section| wanted(section)) {
-            let mut document = Document::default();
-            for part in section.parts(&self.project) {
-                match context.quietly(|| part.run(context)) {
-                    Ok(shown) => document.append(shown.document),
-                    Err(error) => document.notices(&[Notice::Error(error.to_string())]),
-                }
+        for (section, document) in self.results.into_iter().filter(|(_, document)| !document.blocks.is_empty()) {
+            match sections.last_mut() {
+                Some((title, earlier)) if *title == section.title() => earlier.append(document),
+                _ => sections.push((section.title(), document)),
             }
-            context.progress((section as usize + 1) as f64 / Section::ALL.len() as f64);
-            sections.extend((!document.blocks.is_empty()).then_some((section.title(), document)));
         }
         sections
     }
 
-    fn pieces(&self, context: &Context) -> Result<Vec<String>> {
+    fn pieces(self, context: &Context) -> Result<Vec<String>> {
         let mut pieces = vec![format!("<h2 class=\"title\">Calculation report: {}</h2>", text(&self.project.name))];
-        for (number, (title, document)) in
-            self.sections(|section| section.is_chosen(&self.project), context).into_iter().enumerate()
-        {
+        for (number, (title, document)) in self.sections(context).into_iter().enumerate() {
             pieces.push(format!("<h3>{} {title}</h3>", number + 1));
             pieces.extend(document.blocks.iter().map(block).collect::<Result<Vec<_>>>()?.concat());
         }
@@ -148,11 +172,11 @@ impl Job for Export {
 
     fn run(self, context: &Context) -> Result<Asset<Raw>> {
         let Self(report, format) = self;
+        let title = text(&report.project.name).into_owned();
         context.store_file(match format {
-            ReportFormat::Workbook => workbook::write(&report.sections(|section| section != Section::Race || section.is_chosen(&report.project), context))?,
+            ReportFormat::Workbook => workbook::write(&report.sections(context))?,
             ReportFormat::Html => format!(
-                "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\"><title>{}</title><style>{}</style></head><body><main class=\"report\">{}</main></body></html>\n",
-                text(&report.project.name),
+                "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\"><title>{title}</title><style>{}</style></head><body><main class=\"report\">{}</main></body></html>\n",
                 include_str!("../../style/report.css"),
                 report.pieces(context)?.concat()
             )

@@ -73,7 +73,8 @@ pub fn largest_gap_mm(profile: &Profile) -> f64 {
         }
         hull.push(point);
     }
-    profile.points().iter().map(|point| crate::stats::interpolate(&hull, point[0]) - point[1]).fold(0.0, f64::max)
+    crate::stats::Span::of(profile.points().iter().map(|point| crate::stats::interpolate(&hull, point[0]) - point[1]))
+        .high
 }
 
 #[cfg(test)]

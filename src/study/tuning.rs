@@ -41,7 +41,7 @@ fn space(learner: &Learner) -> Option<Space> {
     let real = |name, grid| Knob { name, grid, whole: false };
     let (knobs, short): (_, &[_]) = match learner {
         Learner::Forest(_) => {
-            ([whole("depth", [4.0, 10.0, 20.0]), whole("rows per leaf", [8.0, 3.0, 1.0])], &[[10.0, 3.0], [10.0, 1.0]])
+            ([whole("depth", [4.0, 10.0, 16.0]), whole("rows per leaf", [8.0, 3.0, 1.0])], &[[10.0, 3.0], [10.0, 1.0]])
         }
         Learner::Boost(BoostSettings { leaves: None, .. }) => {
             ([whole("depth", [2.0, 4.0, 7.0]), real("learning rate", [0.03, 0.1, 0.3])], &[[2.0, 0.1], [7.0, 0.3]])

@@ -2,7 +2,9 @@
 
 use crate::common::*;
 use calamine::{Data, Reader};
+use futures::executor::block_on;
 use rockbench::examples::{Example, MakeExample, tunnel_log};
+use rockbench::job::encode;
 use rockbench::pages::study::View;
 use rockbench::project::{Export, Pack, Project, Report, ReportFormat, Section, Unpack};
 use rockbench::random::Seed;
@@ -102,10 +104,9 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
     let desk = Desk::default();
     let project = project(&desk);
     let export = |format| {
-        desk.bytes(
-            &desk.local.now(Export(Report { project: project.clone(), date: "2027-01-02".into() }, format)).unwrap().id,
-        )
-        .unwrap()
+        let show = async |part| desk.local.now(part);
+        let report = block_on(Report::gather(project.clone(), "2027-01-02".into(), format, show, drop)).unwrap();
+        desk.bytes(&desk.local.now(Export(report, format)).unwrap().id).unwrap()
     };
     let html = String::from_utf8(export(ReportFormat::Html)).unwrap();
     assert!(html.contains("&lt;b&gt;x&lt;/b&gt;") && !html.contains("<b>x</b>") && !html.contains("<i>"));
@@ -123,4 +124,16 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
     let (mut zip, mut xml) = (zip::ZipArchive::new(Cursor::new(&bytes)).unwrap(), String::new());
     (0..zip.len()).for_each(|index| drop(zip.by_index(index).unwrap().read_to_string(&mut xml)));
     assert!(xml.contains("<c ") && !xml.contains("<f>"));
+}
+
+#[test]
+fn a_part_is_the_same_on_any_number_of_workers() {
+    let desk = Desk::default();
+    let mut project = project(&desk);
+    (project.study.model, project.study.race.generations) = ("Random forest".into(), 20);
+    for part in [Section::Explanation, Section::Race].into_iter().flat_map(|section| section.parts(&project)) {
+        let [alone, shared @ ..] =
+            [1, 2, 7].map(|workers| encode(&block_on(part.clone().show(&desk.local, workers)).unwrap()).unwrap());
+        assert!(shared.iter().all(|shown| *shown == alone) && alone.len() > 100);
+    }
 }

@@ -92,7 +92,7 @@ pub fn view(chart: Chart) -> AnyView {
                     paint(&chart, &canvas, width / zoom, zoom * window().device_pixel_ratio().max(1.5), theme, false)
                         .ok(),
                 );
-                browser::pause(0).await;
+                browser::breathe().await;
             }
             drop(hold);
         });

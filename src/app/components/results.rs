@@ -2,11 +2,12 @@
 
 use super::{alert, button, document};
 use crate::services::activity::{Activity, State};
+use crate::services::parts;
 use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use rockbench::Result;
 use rockbench::document::Document;
-use rockbench::job::{Runner, decode};
+use rockbench::job::decode;
 use rockbench::pages::{Part, Shown};
 use rockbench::project::Project;
 use std::sync::Arc;
@@ -33,7 +34,7 @@ pub fn results_with(part: PartOf, choices: RwSignal<Vec<String>>) -> AnyView {
         let Some(part) = part.get() else { return shown.set(None) };
         stale.set(true);
         let pool = activity.pool(move |interim| decode::<Result<Shown>>(&interim).flatten().map_or((), show));
-        activity.start(async move |_| pool.run(part).await.map(show));
+        activity.start(async move |_| parts::show(&pool, part).await.map(show));
     });
     let ended = Memo::new(move |_| {
         Some(activity.state.get()).filter(|state| matches!(state, State::Failed(_) | State::Cancelled))

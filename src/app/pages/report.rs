@@ -3,11 +3,13 @@
 use crate::components::form::{Field, check, derived, field, lines, text};
 use crate::components::{button, folded, hint, outcome, row, stack};
 use crate::services::activity::{Activity, State};
+use crate::services::pool::Pool;
 use crate::services::workspace::Workspace;
-use crate::services::{assets, browser};
+use crate::services::{assets, browser, parts};
 use leptos::prelude::*;
 use rockbench::job::Runner;
 use rockbench::project::{Export, Project, Report, ReportFormat, Section};
+use std::rc::Rc;
 
 fn details() -> AnyView {
     stack([
@@ -37,19 +39,23 @@ fn sections(available: Vec<Section>) -> AnyView {
     }
 }
 
+async fn gather(project: Project, format: ReportFormat, activity: Activity) -> rockbench::Result<Report> {
+    let (date, silent) = (browser::timestamp(js_sys::Date::now())[..10].into(), Pool(Rc::new(drop)));
+    let progress = |share| activity.progress.set(Some(share));
+    Report::gather(project, date, format, async |part| parts::show(&silent, part).await, progress).await
+}
+
 pub fn page() -> AnyView {
     let (workspace, writing, saving, again) =
         (Workspace::get(), Activity::new("Writing the report"), Activity::new("Writing the file"), Trigger::new());
     let paper = NodeRef::<leptos::html::Article>::new();
-    let report =
-        move || Report { project: workspace.project.get(), date: browser::timestamp(js_sys::Date::now())[..10].into() };
     Effect::new(move |earlier: Option<()>| {
         again.track();
-        let (report, Some(paper)) = (report(), paper.get()) else { return };
+        let (project, Some(paper)) = (workspace.project.get(), paper.get()) else { return };
         writing.start(async move |pool| {
             // Typing in the details should not write the report again for every letter.
             browser::pause(if earlier.is_some() { 300 } else { 0 }).await;
-            let pieces = pool.run(report).await?;
+            let pieces = pool.run(gather(project, ReportFormat::Html, writing).await?).await?;
             paper.set_inner_html("");
             for piece in pieces {
                 // The engine has escaped every name in it.
@@ -66,13 +72,10 @@ pub fn page() -> AnyView {
     });
     let export = move |label: &str, format: ReportFormat, ending: &'static str| {
         button(label, move || {
-            let report = untrack(report);
+            let project = workspace.project.get_untracked();
             saving.start(async move |pool| {
-                browser::download(
-                    &report.project.name.clone(),
-                    ending,
-                    &assets::get(&pool.run(Export(report, format)).await?.id)?,
-                )
+                let (name, report) = (project.name.clone(), gather(project, format, saving).await?);
+                browser::download(&name, ending, &assets::get(&pool.run(Export(report, format)).await?.id)?)
             });
         })
     };

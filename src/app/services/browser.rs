@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use rockbench::{Error, Result, error};
 use serde::{Serialize, de::DeserializeOwned};
+use std::cell::Cell;
 use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -18,6 +19,15 @@ pub async fn pause(milliseconds: u64) {
     let (sender, receiver) = futures::channel::oneshot::channel();
     set_timeout(move || sender.send(()).unwrap_or_default(), Duration::from_millis(milliseconds));
     receiver.await.unwrap_or_default();
+}
+
+/// The same, but only once a run of such steps has taken a frame's time, since the browser stretches every pause to 4 ms.
+pub async fn breathe() {
+    thread_local!(static LAST: Cell<f64> = const { Cell::new(0.0) });
+    if js_sys::Date::now() - LAST.get() > 12.0 {
+        pause(0).await;
+        LAST.set(js_sys::Date::now());
+    }
 }
 
 /// `content` is a string, bytes or a blob.

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod assets;
 pub mod browser;
 pub mod links;
+pub mod parts;
 pub mod pool;
 pub mod storage;
 pub mod study;

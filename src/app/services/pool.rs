@@ -60,7 +60,7 @@ impl Drop for Slot {
 }
 
 /// One per core, unless the address asks for a number with `?workers=`.
-fn size() -> usize {
+pub fn size() -> usize {
     let asked = window()
         .location()
         .search()

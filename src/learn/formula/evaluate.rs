@@ -35,6 +35,15 @@ fn zip_into(out: &mut [f64x4], a: &[f64x4], b: &[f64x4], f: impl Fn(f64x4, f64x4
     }
 }
 
+/// Passes a node's adjoint on to one of its operands.
+#[inline(always)]
+fn pass(operand: &mut [f64x4], adjoint: &[f64x4], slope: impl Fn(usize) -> f64x4) {
+    for (lane, (operand, &adjoint)) in operand.iter_mut().zip(adjoint).enumerate() {
+        // Zero times an infinite slope is zero here: the term does not reach the result.
+        *operand += adjoint.simd_eq(f64x4::ZERO).select(f64x4::ZERO, adjoint * slope(lane));
+    }
+}
+
 /// wide's logarithm is NaN at zero, where 0^p needs −∞.
 fn ln(x: f64x4) -> f64x4 {
     x.simd_eq(f64x4::ZERO).select(f64x4::splat(f64::NEG_INFINITY), x.ln())
@@ -186,49 +195,55 @@ impl<'a> Evaluator<'a> {
         let by_data = matches!(wanted.first(), Some(Node::Input(_)));
         let matters: Vec<bool> =
             self.uses.iter().map(|uses| if by_data { uses.data } else { uses.parameters }).collect();
-        let mut adjoints = vec![f64x4::ZERO; self.nodes.len()];
+        // A node that does not lead to what is wanted has no room for an adjoint, and so is passed none.
+        let room = |matters: bool| vec![f64x4::ZERO; if matters { BLOCK.min(self.rows.div_ceil(4)) } else { 0 }];
+        let mut adjoints: Vec<Vec<f64x4>> = matters.iter().copied().map(room).collect();
         self.sweep(parameters, |this, start, width| {
-            let views: Vec<&[f64x4]> = (0..this.nodes.len()).map(|node| this.of(node, start, width)).collect();
-            for lane in 0..width {
-                let value = |node: usize| views[node][lane.min(views[node].len() - 1)];
-                adjoints.fill(f64x4::ZERO);
-                adjoints[this.nodes.len() - 1] = f64x4::ONE;
-                for (index, node) in this.nodes.iter().enumerate().rev().filter(|(index, _)| matters[*index]) {
-                    let adjoint = adjoints[index];
-                    // Zero times an infinite slope is zero here: the term does not reach the result.
-                    let mut pass = |to: usize, slope: f64x4| {
-                        adjoints[to] += adjoint.simd_eq(f64x4::ZERO).select(f64x4::ZERO, adjoint * slope)
-                    };
-                    match *node {
-                        Node::Number(_) | Node::Input(_) | Node::Parameter(_) => {
-                            if let Some(column) = targets[index] {
-                                columns[column][start + lane] += adjoint;
-                            }
+            adjoints.iter_mut().for_each(|adjoint| adjoint.fill(f64x4::ZERO));
+            adjoints[this.nodes.len() - 1].fill(f64x4::ONE);
+            let of = |node: usize| {
+                let values = this.of(node, start, width);
+                move |lane: usize| values[lane.min(values.len() - 1)]
+            };
+            for (index, node) in this.nodes.iter().enumerate().rev().filter(|(index, _)| matters[*index]) {
+                let (earlier, rest) = adjoints.split_at_mut(index);
+                let (adjoint, value) = (&rest[0][..width], of(index));
+                match *node {
+                    Node::Number(_) | Node::Input(_) | Node::Parameter(_) => {
+                        if let Some(column) = targets[index] {
+                            columns[column][start..]
+                                .iter_mut()
+                                .zip(adjoint)
+                                .for_each(|(sum, &adjoint)| *sum += adjoint);
                         }
-                        Node::Apply(function, a) => pass(a, function.slope(value(a), value(index))),
-                        Node::Combine(operator, a, b) => {
-                            let (by_a, by_b) = match operator {
-                                Operator::Add => (f64x4::ONE, f64x4::ONE),
-                                Operator::Subtract => (f64x4::ONE, -f64x4::ONE),
-                                Operator::Multiply => (value(b), value(a)),
-                                Operator::Divide => (1.0 / value(b), -value(index) / value(b)),
-                            };
-                            pass(a, by_a);
-                            pass(b, by_b);
-                        }
-                        Node::Power { base, exponent, log } => {
-                            if matters[base] {
-                                let (x, n) = (value(base), value(exponent));
-                                pass(
-                                    base,
-                                    n * if x.simd_eq(f64x4::ZERO).any() { power(x, n - 1.0) } else { value(index) / x },
-                                );
-                            }
-                            pass(
-                                exponent,
-                                value(index).simd_eq(f64x4::ZERO).select(f64x4::ZERO, value(index) * value(log)),
-                            );
-                        }
+                    }
+                    Node::Apply(function, a) => {
+                        let x = of(a);
+                        pass(&mut earlier[a], adjoint, |lane| function.slope(x(lane), value(lane)))
+                    }
+                    Node::Combine(operator @ (Operator::Add | Operator::Subtract), a, b) => {
+                        let sign = f64x4::splat(if operator == Operator::Add { 1.0 } else { -1.0 });
+                        pass(&mut earlier[a], adjoint, |_| f64x4::ONE);
+                        pass(&mut earlier[b], adjoint, |_| sign);
+                    }
+                    Node::Combine(Operator::Multiply, a, b) => {
+                        pass(&mut earlier[a], adjoint, of(b));
+                        pass(&mut earlier[b], adjoint, of(a));
+                    }
+                    Node::Combine(Operator::Divide, a, b) => {
+                        let divisor = of(b);
+                        pass(&mut earlier[a], adjoint, |lane| 1.0 / divisor(lane));
+                        pass(&mut earlier[b], adjoint, |lane| -value(lane) / divisor(lane));
+                    }
+                    Node::Power { base, exponent, log } => {
+                        let (x, n, log) = (of(base), of(exponent), of(log));
+                        pass(&mut earlier[base], adjoint, |lane| {
+                            let (x, n) = (x(lane), n(lane));
+                            n * if x.simd_eq(f64x4::ZERO).any() { power(x, n - 1.0) } else { value(lane) / x }
+                        });
+                        pass(&mut earlier[exponent], adjoint, |lane| {
+                            value(lane).simd_eq(f64x4::ZERO).select(f64x4::ZERO, value(lane) * log(lane))
+                        });
                     }
                 }
             }

@@ -4,7 +4,7 @@
 //! sizes the box that differential evolution searches. Levenberg-Marquardt then polishes DE's best and the best scouts.
 
 use super::{Fitted, Formula, Objective};
-use crate::linalg::{dot, gram, invert, least_squares};
+use crate::linalg::{dot, gram, invert, least_squares, triangle};
 use crate::optimise::{Algorithm, Member, Search, Stop};
 use crate::random::{Rng, Seed, below, uniform};
 use crate::stats::{self, Span};
@@ -223,10 +223,14 @@ fn guess(x: ArrayView2<f64>, inputs: &[usize], rng: &mut Rng) -> f64 {
     if value.is_finite() { value } else { 1.0 }
 }
 
+/// A least-squares problem, rotated so that its residuals lie along the first axis and its Jacobian in the first few.
+/// Levenberg-Marquardt takes the same steps on it, with one row more than there are parameters.
 struct Polish<'a, 'b> {
     objective: RefCell<&'a mut Objective<'b>>,
     position: Vec<f64>,
     free: &'a [usize],
+    /// Predicted less measured, at `position`.
+    misfits: Vec<f64>,
 }
 
 impl LeastSquaresProblem<f64, Dyn, Dyn> for Polish<'_, '_> {
@@ -236,6 +240,9 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Polish<'_, '_> {
 
     fn set_params(&mut self, values: &DVector<f64>) {
         self.free.iter().zip(values).for_each(|(&i, &value)| self.position[i] = value);
+        self.misfits = self.objective.get_mut().residuals(&self.position);
+        // A step into where the formula has no value must look bad, so that a shorter one is tried.
+        self.misfits.iter_mut().for_each(|r| *r = if r.abs() < 1e100 { -*r } else { 1e100 });
     }
 
     fn params(&self) -> DVector<f64> {
@@ -243,16 +250,14 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Polish<'_, '_> {
     }
 
     fn residuals(&self) -> Option<DVector<f64>> {
-        // A step into where the formula has no value must look bad, so that a shorter one is tried.
-        Some(
-            DVector::from(self.objective.borrow_mut().residuals(&self.position))
-                .map(|r| if r.abs() < 1e100 { -r } else { 1e100 }),
-        )
+        let length = dot(&self.misfits, &self.misfits).sqrt();
+        Some(DVector::from_fn(self.free.len() + 1, |row, _| if row == 0 { length } else { 0.0 }))
     }
 
     fn jacobian(&self) -> Option<DMatrix<f64>> {
-        let columns = self.objective.borrow_mut().jacobian(&self.position, self.free);
-        Some(DMatrix::from_vec(columns[0].len(), columns.len(), columns.concat()))
+        let mut columns = self.objective.borrow_mut().jacobian(&self.position, self.free);
+        columns.insert(0, self.misfits.clone());
+        Some(triangle(columns).remove_column(0))
     }
 }
 
@@ -261,7 +266,13 @@ fn polish(objective: &mut Objective, start: Vec<f64>, bounds: &[Span]) -> Member
     let mut free: Vec<usize> = (0..bounds.len()).filter(|&i| bounds[i].width() > 0.0).collect();
     let mut position = start.clone();
     while !free.is_empty() {
-        let problem = Polish { objective: RefCell::new(&mut *objective), position: position.clone(), free: &free };
+        let mut problem = Polish {
+            objective: RefCell::new(&mut *objective),
+            position: position.clone(),
+            free: &free,
+            misfits: Vec::new(),
+        };
+        problem.set_params(&problem.params());
         let solved =
             LevenbergMarquardt::new().with_ftol(1e-13).with_xtol(1e-13).with_patience(60).minimize(problem).0.position;
         let overshoot = |i: usize| (solved[i] - bounds[i].clamp(solved[i])).abs() / (solved[i] - position[i]).abs();

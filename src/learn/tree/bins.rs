@@ -14,7 +14,7 @@ pub struct Binned {
 }
 
 /// A whole number that sorts as the value does.
-fn sortable(value: f32) -> u32 {
+pub fn sortable(value: f32) -> u32 {
     let bits = (value + 0.0).to_bits();
     if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
 }

@@ -1,7 +1,7 @@
 //! Grows one regression tree.
 
 use super::bins::{BINS, Binned};
-use super::predict::{Node, Trees};
+use super::predict::{MOST_LEAVES, Split};
 use super::split::{self, Histogram, Scorer, Tally};
 use crate::random::{Rng, below};
 use std::ops::Range;
@@ -20,7 +20,7 @@ pub struct Rules {
 
 /// A node that has not been split yet.
 struct Leaf {
-    node: usize,
+    number: usize,
     rows: Range<usize>,
     depth: usize,
     total: Tally,
@@ -51,7 +51,10 @@ pub struct Grower<'a> {
     inputs: Vec<usize>,
     drawn: Vec<[bool; 4]>,
     candidates: Vec<Candidate>,
-    finished: Vec<(Leaf, f64)>,
+    finished: Vec<Leaf>,
+    /// The latest tree.
+    pub splits: Vec<Split>,
+    pub values: Vec<f32>,
 }
 
 impl<'a> Grower<'a> {
@@ -71,24 +74,27 @@ impl<'a> Grower<'a> {
             drawn: vec![[true; 4]; binned.codes.len()],
             candidates: Vec::new(),
             finished: Vec::new(),
+            splits: Vec::new(),
+            values: Vec::new(),
         }
     }
 
-    /// Adds a tree that fits the residuals, with its leaves multiplied by `rate`. Rows of no weight are left out.
-    pub fn grow(&mut self, residuals: &[f64], weights: &[u32], rate: f64, rng: &mut Rng, trees: &mut Trees) {
+    /// Grows a tree that fits the residuals, with its leaves multiplied by `rate`. Rows of no weight are left out.
+    pub fn grow(&mut self, residuals: &[f64], weights: &[u32], rate: f64, rng: &mut Rng) {
         let total = self.quantise(residuals, weights);
-        let root = Leaf { node: trees.plant(), rows: 0..self.rows.len(), depth: 0, total };
+        let root = Leaf { number: 0, rows: 0..self.rows.len(), depth: 0, total };
         let histogram = self.wants_histogram(&root).then(|| self.histogram(&root));
         self.finished.clear();
+        self.splits.clear();
         self.examine(root, histogram, rng);
         let mut leaves = 1;
         while let Some(candidate) = self.next() {
-            if self.rules.leaves.is_some_and(|most| leaves >= most) {
+            if leaves >= self.rules.leaves.unwrap_or(MOST_LEAVES).min(MOST_LEAVES) {
                 self.finish(candidate.leaf, candidate.histogram);
                 continue;
             }
             leaves += 1;
-            let [left, right] = self.partition(&candidate, trees);
+            let [left, right] = self.partition(&candidate);
             let (small, large) = if left.rows.len() <= right.rows.len() { (left, right) } else { (right, left) };
             let (mut of_small, mut of_large) = (None, candidate.histogram);
             let is_last = self.rules.leaves == Some(leaves);
@@ -99,21 +105,21 @@ impl<'a> Grower<'a> {
                 if is_last { self.finish(leaf, histogram) } else { self.examine(leaf, histogram, rng) }
             }
         }
-        for (leaf, value) in &mut self.finished {
+        self.values.resize(leaves, 0.0);
+        for leaf in &self.finished {
             let sum: f64 = self.rows[leaf.rows.clone()]
                 .iter()
                 .map(|&row| f64::from(weights[row as usize]) * residuals[row as usize])
                 .sum();
             let step =
                 rate * split::shrink(sum, self.rules.l1) / (f64::from(split::weight(leaf.total)) + self.rules.l2);
-            *value = (step as f32).into();
-            trees.set_leaf(leaf.node, leaf.depth, step as f32);
+            self.values[leaf.number] = step as f32;
         }
     }
 
     /// The rows and the value of each leaf of the latest tree.
     pub fn leaves(&self) -> impl Iterator<Item = (&[u32], f64)> {
-        self.finished.iter().map(|(leaf, value)| (&self.rows[leaf.rows.clone()], *value))
+        self.finished.iter().map(|leaf| (&self.rows[leaf.rows.clone()], self.values[leaf.number].into()))
     }
 
     /// Puts the residuals in fixed point, as finely as lets any sum of them fit 31 bits, and returns their total.
@@ -164,7 +170,7 @@ impl<'a> Grower<'a> {
 
     fn finish(&mut self, leaf: Leaf, histogram: Option<Histogram>) {
         self.spare_histograms.extend(histogram);
-        self.finished.push((leaf, 0.0));
+        self.finished.push(leaf);
     }
 
     fn draw_inputs(&mut self, rng: &mut Rng) {
@@ -223,7 +229,7 @@ impl<'a> Grower<'a> {
     }
 
     /// Moves the candidate's rows to their sides, keeping their order, and writes the split into the tree.
-    fn partition(&mut self, Candidate { leaf, input, bin, .. }: &Candidate, trees: &mut Trees) -> [Leaf; 2] {
+    fn partition(&mut self, Candidate { leaf, input, bin, .. }: &Candidate) -> [Leaf; 2] {
         let (codes, lane) = (&self.binned.codes[input / 4][..self.tallies.len()], input % 4);
         let (rows, spare) = (&mut self.rows[leaf.rows.clone()], &mut self.spare_rows[..leaf.rows.len()]);
         let (mut lefts, mut left_total, mut nearest_right) = (0, 0, u8::MAX);
@@ -241,11 +247,11 @@ impl<'a> Grower<'a> {
         let rights = rows.len() - lefts;
         rows[lefts..].copy_from_slice(&spare[..rights]);
         let threshold = self.binned.threshold(*input, *bin, bin + 1 + nearest_right);
-        let left = trees.branch(leaf.node, Node { threshold, input: *input as u32, ..Node::LEAF });
+        self.splits.push(Split { leaf: leaf.number as u32, input: *input as u32, threshold });
         let (middle, depth) = (leaf.rows.start + lefts, leaf.depth + 1);
         [
-            Leaf { node: left, rows: leaf.rows.start..middle, depth, total: left_total },
-            Leaf { node: left + 1, rows: middle..leaf.rows.end, depth, total: leaf.total - left_total },
+            Leaf { number: leaf.number, rows: leaf.rows.start..middle, depth, total: left_total },
+            Leaf { number: self.splits.len(), rows: middle..leaf.rows.end, depth, total: leaf.total - left_total },
         ]
     }
 }

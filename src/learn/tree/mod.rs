@@ -7,6 +7,7 @@ mod split;
 
 pub use predict::Trees;
 
+use super::Predict;
 use crate::random::{Rng, Seed, below, uniform};
 use crate::stats::mean;
 use bins::Binned;
@@ -48,7 +49,8 @@ impl ForestSettings {
                 weights.fill(0);
                 (0..y.len()).for_each(|_| weights[below(y.len(), &mut rng)] += 1);
             }
-            grower.grow(&residuals, &weights, 1.0 / self.trees as f64, &mut rng, &mut trees);
+            grower.grow(&residuals, &weights, 1.0 / self.trees as f64, &mut rng);
+            trees.push(&grower.splits, &grower.values);
         }
         trees
     }
@@ -122,12 +124,14 @@ impl BoostSettings {
             if sampled {
                 one_side_sample(&residuals, &mut weights, &mut rng);
             }
-            grower.grow(&residuals, &weights, self.learning_rate, &mut rng, &mut trees);
-            match sampled {
-                true => residuals.iter_mut().zip(trees.latest(x)).for_each(|(residual, step)| *residual -= step),
-                false => grower
-                    .leaves()
-                    .for_each(|(rows, step)| rows.iter().for_each(|&row| residuals[row as usize] -= step)),
+            grower.grow(&residuals, &weights, self.learning_rate, &mut rng);
+            trees.push(&grower.splits, &grower.values);
+            if sampled {
+                let mut latest = Trees::new(0.0);
+                latest.push(&grower.splits, &grower.values);
+                residuals.iter_mut().zip(latest.predict(x)).for_each(|(residual, step)| *residual -= step);
+            } else {
+                grower.leaves().for_each(|(rows, step)| rows.iter().for_each(|&row| residuals[row as usize] -= step));
             }
         }
         trees

@@ -1,151 +1,196 @@
-//! A sum of trees, laid out for prediction without branches.
+//! A sum of trees, which predicts 256 rows at a time with one bit for each.
+//!
+//! WebAssembly SIMD cannot gather, so rows cannot walk down a tree side by side. Instead, each threshold gets the set
+//! of rows that lie above it, and a split then divides a leaf's set in two with an AND and an XOR.
 
+use super::bins::sortable;
 use crate::job::packed;
 use crate::learn::Predict;
-use bytemuck::{Pod, Zeroable, cast};
-use ndarray::ArrayView2;
+use bytemuck::{Pod, Zeroable};
+use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
-use wide::{f32x4, i32x4};
+use std::sync::OnceLock;
+use wide::u16x16;
 
-/// Rows go down a tree this many vectors of four at a time.
-const VECTORS: usize = 6;
-const TOGETHER: usize = 4 * VECTORS;
-/// Trying this many splits on all rows at once costs about as much as one step of each row on its own.
-const WIDEST_LEVEL: usize = 12;
+/// Row `r` of a block is bit `r / 16` of lane `r % 16`.
+type RowSet = u16x16;
+const LANES: usize = 16;
+const BLOCK: usize = 16 * LANES;
+/// A leaf's number must fit a lane.
+pub(super) const MOST_LEAVES: usize = 1 << 16;
 
-/// A row goes to `left + 1` if its input is above the threshold, else to `left`. A leaf leads to itself.
+/// A tree starts as leaf 0. Its k-th split moves the rows of `leaf` that lie above the threshold to a new leaf k + 1.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Node {
-    pub threshold: f32,
+pub(super) struct Split {
+    pub leaf: u32,
     pub input: u32,
-    pub left: u32,
-    pub value: f32,
+    pub threshold: f32,
 }
 
-impl Node {
-    pub const LEAF: Self = Self { threshold: f32::INFINITY, input: 0, left: 0, value: 0.0 };
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trees {
     pub(super) level: f64,
+    /// How many leaves each tree has. Splits and values follow tree by tree.
     #[serde(with = "packed")]
-    nodes: Vec<Node>,
-    /// Each tree's first node and its depth.
+    leaves: Vec<u32>,
     #[serde(with = "packed")]
-    roots: Vec<[u32; 2]>,
+    splits: Vec<Split>,
+    #[serde(with = "packed")]
+    values: Vec<f32>,
+    #[serde(skip)]
+    cuts: OnceLock<Cuts>,
+}
+
+/// The distinct thresholds, input by input and in rising order.
+#[derive(Clone, Debug, Default)]
+struct Cuts {
+    thresholds: Vec<f32>,
+    /// Each input that is split on, and how many thresholds it has.
+    inputs: Vec<(usize, usize)>,
+    /// The place of each split's threshold.
+    of_split: Vec<u32>,
+}
+
+impl Cuts {
+    fn of(splits: &[Split]) -> Self {
+        let mut by_input = vec![Vec::new(); splits.iter().map(|split| split.input as usize + 1).max().unwrap_or(0)];
+        for (split, index) in splits.iter().zip(0..) {
+            by_input[split.input as usize].push(u64::from(sortable(split.threshold)) << 32 | index);
+        }
+        let mut cuts = Self { of_split: vec![0; splits.len()], ..Self::default() };
+        for (input, mut keys) in by_input.into_iter().enumerate().filter(|(_, keys)| !keys.is_empty()) {
+            keys.sort_unstable();
+            let start = cuts.thresholds.len();
+            for run in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+                run.iter().for_each(|&key| cuts.of_split[key as u32 as usize] = cuts.thresholds.len() as u32);
+                cuts.thresholds.push(splits[run[0] as u32 as usize].threshold);
+            }
+            cuts.inputs.push((input, cuts.thresholds.len() - start));
+        }
+        cuts
+    }
+
+    /// For each threshold, the rows of a block that lie above it.
+    #[inline(never)]
+    fn above(&self, block: ArrayView2<f64>, sets: &mut [RowSet]) {
+        sets.fill(RowSet::ZERO);
+        let mut start = 0;
+        for &(input, count) in &self.inputs {
+            let (thresholds, sets) = (&self.thresholds[start..][..count], &mut sets[start..][..count]);
+            for (row, &value) in block.column(input).iter().enumerate() {
+                let passed = thresholds.partition_point(|&threshold| threshold < value as f32);
+                if let Some(highest) = passed.checked_sub(1) {
+                    sets[highest].as_mut_array()[row % LANES] |= 1 << (row / LANES);
+                }
+            }
+            sets.iter_mut().rev().fold(RowSet::ZERO, |higher, set| (*set |= higher, *set).1);
+            start += count;
+        }
+    }
+}
+
+/// Adds one tree's values to a block's sums. `reached` has room for a set per leaf.
+#[inline(never)]
+fn add_tree(tree: (&[Split], &[u32], &[f32]), above: &[RowSet], reached: &mut [RowSet], sums: &mut [[f64; LANES]]) {
+    let (splits, cuts, values) = tree;
+    reached[0] = RowSet::MAX;
+    for (new, (split, &cut)) in (1..).zip(splits.iter().zip(cuts)) {
+        let moved = reached[split.leaf as usize] & above[cut as usize];
+        reached[split.leaf as usize] ^= moved;
+        reached[new] = moved;
+    }
+    // For each binary digit of a leaf's number, the rows whose leaf has it set. Merging pairs brings up the next.
+    let (mut digits, mut count, mut sets) = ([RowSet::ZERO; 16], 0, values.len());
+    while sets > 1 {
+        let mut digit = RowSet::ZERO;
+        for pair in 0..sets / 2 {
+            digit |= reached[2 * pair + 1];
+            reached[pair] = reached[2 * pair] | reached[2 * pair + 1];
+        }
+        reached[sets / 2] = reached[sets - 1];
+        (digits[count], count, sets) = (digit, count + 1, sets.div_ceil(2));
+    }
+    for (bit, sums) in (0u32..).zip(sums) {
+        let leaves = digits[..count].iter().rev().fold(RowSet::ZERO, |n, &digit| n + n + (digit >> bit & RowSet::ONE));
+        sums.iter_mut().zip(leaves.to_array()).for_each(|(sum, leaf)| *sum += f64::from(values[usize::from(leaf)]));
+    }
 }
 
 impl Trees {
     pub(super) fn new(level: f64) -> Self {
-        Self { level, nodes: Vec::new(), roots: Vec::new() }
+        Self { level, ..Self::default() }
     }
 
     pub fn nodes(&self) -> usize {
-        self.nodes.len()
+        self.splits.len() + self.values.len()
     }
 
-    /// Starts a tree and returns its root.
-    pub(super) fn plant(&mut self) -> usize {
-        self.roots.push([self.nodes.len() as u32, 0]);
-        self.nodes.push(Node::LEAF);
-        self.nodes.len() - 1
-    }
-
-    /// Turns a node into a split, and returns its left child.
-    pub(super) fn branch(&mut self, node: usize, split: Node) -> usize {
-        let left = self.nodes.len();
-        self.nodes[node] = Node { left: left as u32, ..split };
-        self.nodes.extend([Node::LEAF; 2]);
-        left
-    }
-
-    pub(super) fn set_leaf(&mut self, node: usize, depth: usize, value: f32) {
-        self.nodes[node] = Node { left: node as u32, value, ..Node::LEAF };
-        if let Some(root) = self.roots.last_mut() {
-            root[1] = root[1].max(depth as u32);
-        }
-    }
-
-    /// What the latest tree adds on each row.
-    pub(super) fn latest(&self, x: ArrayView2<f64>) -> Vec<f64> {
-        self.sum(&self.roots[self.roots.len() - 1..], 0.0, x)
-    }
-
-    /// The splits of a tree's narrow upper levels, parents first, and how many levels lie below them.
-    fn crown(&self, [root, depth]: [u32; 2], splits: &mut Vec<u32>) -> u32 {
-        let is_split = |node: &u32| self.nodes[*node as usize].left != *node;
-        let mut start = splits.len();
-        splits.extend(Some(root).filter(is_split));
-        for level in 1..=depth {
-            let end = splits.len();
-            for parent in start..end {
-                let left = self.nodes[splits[parent] as usize].left;
-                splits.extend([left, left + 1].into_iter().filter(is_split));
-            }
-            if splits.len() - end > WIDEST_LEVEL {
-                splits.truncate(end);
-                return depth - level;
-            }
-            start = end;
-        }
-        0
-    }
-
-    /// The leaf that each row reaches: through the crown all together, and then each on its own.
-    #[inline(always)]
-    fn descend(&self, root: u32, crown: &[u32], below: u32, values: &[[f32x4; VECTORS]]) -> [u32; TOGETHER] {
-        let mut at = [i32x4::splat(root as i32); VECTORS];
-        for &index in crown {
-            let node = &self.nodes[index as usize];
-            let (here, to_left, threshold) =
-                (i32x4::splat(index as i32), i32x4::splat((node.left - index) as i32), f32x4::splat(node.threshold));
-            for (at, value) in at.iter_mut().zip(&values[node.input as usize]) {
-                // A true comparison is −1.
-                *at += at.simd_eq(here) & (to_left - cast::<_, i32x4>(value.simd_gt(threshold)));
-            }
-        }
-        let (mut at, values): ([u32; TOGETHER], &[[f32; TOGETHER]]) = (cast(at), bytemuck::cast_slice(values));
-        for _ in 0..below {
-            for (row, at) in at.iter_mut().enumerate() {
-                let node = &self.nodes[*at as usize];
-                *at = node.left + u32::from(values[node.input as usize][row] > node.threshold);
-            }
-        }
-        at
-    }
-
-    fn sum(&self, roots: &[[u32; 2]], level: f64, x: ArrayView2<f64>) -> Vec<f64> {
-        const BLOCK: usize = 12 * TOGETHER;
-        let (mut sums, inputs, mut splits) = (vec![level; x.nrows().next_multiple_of(TOGETHER)], x.ncols(), Vec::new());
-        let crowns: Vec<_> =
-            roots.iter().map(|&root| (splits.len(), self.crown(root, &mut splits), splits.len())).collect();
-        let mut values = vec![[f32x4::ZERO; VECTORS]; BLOCK / TOGETHER * inputs];
-        for (block, sums) in x.axis_chunks_iter(ndarray::Axis(0), BLOCK).zip(sums.chunks_mut(BLOCK)) {
-            let cells: &mut [[f32; TOGETHER]] = bytemuck::cast_slice_mut(&mut values);
-            for (row, given) in block.rows().into_iter().enumerate() {
-                cells[row / TOGETHER * inputs..]
-                    .iter_mut()
-                    .zip(given)
-                    .for_each(|(cells, &value)| cells[row % TOGETHER] = value as f32);
-            }
-            for (&[root, _], &(start, below, end)) in roots.iter().zip(&crowns) {
-                for (values, sums) in values.chunks_exact(inputs).zip(sums.as_chunks_mut::<TOGETHER>().0) {
-                    let leaves = self.descend(root, &splits[start..end], below, values);
-                    sums.iter_mut()
-                        .zip(&leaves)
-                        .for_each(|(sum, &leaf)| *sum += f64::from(self.nodes[leaf as usize].value));
-                }
-            }
-        }
-        sums.truncate(x.nrows());
-        sums
+    pub(super) fn push(&mut self, splits: &[Split], values: &[f32]) {
+        self.leaves.push(values.len() as u32);
+        self.splits.extend(splits);
+        self.values.extend(values);
+        self.cuts.take();
     }
 }
 
 impl Predict for Trees {
     fn predict(&self, x: ArrayView2<f64>) -> Vec<f64> {
-        self.sum(&self.roots, self.level, x)
+        let cuts = self.cuts.get_or_init(|| Cuts::of(&self.splits));
+        let mut sums = vec![[self.level; LANES]; x.nrows().div_ceil(LANES)];
+        let mut above = vec![RowSet::ZERO; cuts.thresholds.len()];
+        let mut reached = vec![RowSet::ZERO; self.leaves.iter().max().map_or(0, |&most| most as usize)];
+        for (block, sums) in x.axis_chunks_iter(Axis(0), BLOCK).zip(sums.chunks_mut(BLOCK / LANES)) {
+            cuts.above(block, &mut above);
+            let mut first = 0;
+            for (tree, &leaves) in self.leaves.iter().enumerate() {
+                let (values, splits) =
+                    (first..first + leaves as usize, first - tree..first - tree + leaves as usize - 1);
+                first = values.end;
+                let tree = (&self.splits[splits.clone()], &cuts.of_split[splits], &self.values[values]);
+                add_tree(tree, &above, &mut reached, sums);
+            }
+        }
+        let mut sums = sums.into_flattened();
+        sums.truncate(x.nrows());
+        sums
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{Seed, below};
+
+    #[test]
+    fn sets_of_rows_reach_the_leaves_that_single_rows_do() {
+        let rng = &mut Seed(1).rng();
+        for rows in [0, 1, 17, 256, 700] {
+            // Few distinct values, so that many lie exactly on a threshold.
+            let x = ndarray::Array2::from_shape_simple_fn((rows, 4), || {
+                [-2.0, -0.0, 0.0, 1.0, 3.0, f64::NAN][below(6, rng)]
+            });
+            let (mut trees, mut expected) = (Trees::new(0.5), vec![0.5; rows]);
+            for leaves in [1, 2, 3, 31, 300] {
+                let split = |made: usize| Split {
+                    leaf: below(made, rng) as u32,
+                    input: [0, 2, 3][below(3, rng)],
+                    threshold: below(7, rng) as f32 - 3.0,
+                };
+                let splits: Vec<Split> = (1..leaves).map(split).collect();
+                trees.push(&splits, &(0..leaves).map(|leaf| leaf as f32).collect::<Vec<_>>());
+                for (row, expected) in x.rows().into_iter().zip(&mut expected) {
+                    let step = |leaf: u32, (new, split): (u32, &Split)| {
+                        if split.leaf == leaf && row[split.input as usize] > split.threshold.into() {
+                            new
+                        } else {
+                            leaf
+                        }
+                    };
+                    *expected += f64::from((1..).zip(&splits).fold(0, step));
+                }
+                assert_eq!(trees.predict(x.view()), expected);
+            }
+        }
     }
 }

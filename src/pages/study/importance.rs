@@ -19,24 +19,31 @@ struct Importance {
     sensitivity: Sensitivity,
     pdp: Vec<Effect>,
     ale: Vec<Effect>,
+    /// The rise in held-out MSE when each input is shuffled.
+    rises: Vec<f64>,
 }
+
+const METHODS: [&str; 4] = ["Elasticity", "PDP", "ALE", "Permutation"];
 
 const PDP_ROWS: usize = 160;
 const LOCAL_ROWS: usize = 600;
 
 impl Importance {
-    fn of(scene: &Scene, model: &dyn Predict, pdp_rows: usize) -> Self {
+    fn of(scene: &Scene, scored: &Scored, pdp_rows: usize) -> Result<Self> {
+        let model = &*scene.model(scored)?;
         let ((_, few), (_, many), inputs) = (scene.sample(pdp_rows), scene.sample(LOCAL_ROWS), &scene.data.inputs);
-        Self {
+        Ok(Self {
             sensitivity: Sensitivity::of(model, many.view()),
             pdp: (0..inputs.len()).map(|i| partial_dependence(model, few.view(), i, inputs[i].range)).collect(),
             ale: (0..inputs.len()).map(|i| ale(model, many.view(), i)).collect(),
-        }
+            rises: permutation(scene, |split, _| scene.study.fold_model(&scored.entry, split - 1, scene.context))?,
+        })
     }
 
-    fn shares(&self) -> [(&'static str, Vec<f64>); 3] {
+    /// By each of [`METHODS`].
+    fn shares(&self) -> [Vec<f64>; 4] {
         let of = |effects: &[Effect]| shares(&effects.iter().map(Effect::importance).collect::<Vec<_>>());
-        [("Elasticity", self.sensitivity.elasticity_shares()), ("PDP", of(&self.pdp)), ("ALE", of(&self.ale))]
+        [self.sensitivity.elasticity_shares(), of(&self.pdp), of(&self.ale), positive_shares(&self.rises)]
     }
 }
 
@@ -67,7 +74,8 @@ fn positive_shares(rises: &[f64]) -> Vec<f64> {
 
 /// Says so if inputs are collinear, and returns whether they are.
 pub fn warn_of_collinearity(scene: &Scene, document: &mut Document) -> bool {
-    let inflation = variance_inflation(&columns(scene.sample(20_000).1.view()));
+    let rows = spread(scene.data.rows(), (160_000 / scene.data.inputs.len()).max(10 * scene.data.inputs.len()));
+    let inflation = variance_inflation(&columns(scene.data.x().select(ndarray::Axis(0), &rows).view()));
     let names: Vec<&str> = scene
         .data
         .inputs
@@ -108,11 +116,9 @@ fn effect_charts(scene: &Scene, effects: &[Effect], method: &str, shown: &[usize
 
 pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     let (scored, data) = (scene.explained, scene.data);
-    let importance = Importance::of(scene, &*scene.model(scored)?, PDP_ROWS);
-    let rises = permutation(scene, |split, _| scene.study.fold_model(&scored.entry, split - 1, scene.context))?;
+    let importance = Importance::of(scene, scored, PDP_ROWS)?;
     let (standardised, (rows, _)) = (importance.sensitivity.standardised(sd(&data.y)), scene.sample(LOCAL_ROWS));
-    let mut methods = importance.shares().to_vec();
-    methods.push(("Permutation", positive_shares(&rises)));
+    let methods: Vec<(&str, Vec<f64>)> = METHODS.into_iter().zip(importance.shares()).collect();
     let top = leading(&methods[2].1, 1)[0];
     document.text(format!(
         "{} matters most to {} by ALE, with {} % of the effect.",
@@ -126,8 +132,8 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
         methods.iter().fold(ResultTable::new("Variable importance", "Input", data.names()), |table, (name, values)| {
             table.fixed(format!("{name} (%)"), 2, values.clone())
         });
-    document.table(table.fixed("Standardised share (%)", 2, shares(&standardised)).number("Standardised sensitivity", standardised).number("Rise in held-out MSE", rises).footnote(format!(
-        "{}. Elasticity is the paper's Scenario I, and (∂y/∂x) σx/σy its Scenario II. They and ALE use {}, and PDP {}. Permutation is on held-out rows.",
+    document.table(table.fixed("Standardised share (%)", 2, shares(&standardised)).number("Standardised sensitivity", standardised).fixed("Jacobian share (%)", 2, importance.sensitivity.jacobian_shares()).number("Rise in held-out MSE", importance.rises.clone()).footnote(format!(
+        "{}. Elasticity is the paper's Scenario I, and (∂y/∂x) σx/σy its Scenario II. The Jacobian's shares depend on the inputs' units. They and ALE use {}, and PDP {}. Permutation is on held-out rows.",
         scored.name(),
         scene.sampled(rows.len()),
         scene.sampled(importance.pdp[0].individual.len())
@@ -197,28 +203,20 @@ pub fn across_models(scene: &Scene, document: &mut Document) -> Result<()> {
         .filter(|entry| entry.candidate.is_fitted())
         .map(|entry| scene.comparison.chosen(&entry.candidate.name))
         .collect();
-    let mut rows = Vec::new();
-    for (index, scored) in models.iter().enumerate() {
-        scene.context.progress(index as f64 / models.len() as f64);
-        let importance = Importance::of(
-            scene,
-            &*scene.model(scored)?,
-            if scored.entry.candidate.is_formula() { PDP_ROWS } else { 40 },
-        );
-        rows.extend(
-            importance
-                .shares()
-                .into_iter()
-                .enumerate()
-                .map(|(rank, (method, shares))| (rank, method, scored.name(), shares)),
-        );
-    }
-    rows.sort_by_key(|row| row.0);
-    let table = ResultTable::new("Importance across models and methods", "Model", rows.iter().map(|row| row.2))
+    let shares = scene.context.each(models.len(), |index| {
+        let scored = models[index];
+        let pdp_rows = if scored.entry.candidate.is_formula() { PDP_ROWS } else { 40 };
+        Ok(Importance::of(scene, scored, pdp_rows)?.shares())
+    })?;
+    let of_method = |(k, method): (usize, &'static str)| {
+        models.iter().zip(&shares).map(move |(scored, shares)| (scored.name(), method, &shares[k]))
+    };
+    let rows: Vec<_> = METHODS.into_iter().enumerate().flat_map(of_method).collect();
+    let table = ResultTable::new("Importance across models and methods", "Model", rows.iter().map(|row| row.0))
         .text("Method", rows.iter().map(|row| row.1));
     document.table(
-        share_table(table, scene, &rows.iter().map(|row| &row.3).collect::<Vec<_>>())
-            .footnote("A learner's PDP here uses up to 40 rows."),
+        share_table(table, scene, &rows.iter().map(|row| row.2).collect::<Vec<_>>())
+            .footnote("A learner's PDP here uses up to 40 rows. Permutation is on held-out rows."),
     );
     Ok(())
 }
@@ -229,17 +227,17 @@ pub fn noise(scene: &Scene, levels: &[f64], document: &mut Document) -> Result<(
     let (model, y, draws) =
         (scene.model(scored)?, pick(&scene.data.y, &rows), if scored.entry.candidate.is_formula() { 200 } else { 10 });
     let levels = [&[0.0], levels].concat();
-    let study = |&level: &f64| {
-        let mut rng = scene.seed(3).rng();
+    let study = |index: usize| {
+        let (level, mut rng) = (levels[index], scene.seed(3).rng());
         let draw = |_| Sensitivity::of(&*model, noisy(x.view(), level / 100.0, &mut rng).view());
         let draws: Vec<Sensitivity> = (0..if level == 0.0 { 1 } else { draws }).map(draw).collect();
         let each: Vec<Vec<f64>> = draws.iter().map(Sensitivity::elasticity_shares).collect();
         let shares = (0..x.ncols())
             .map(|input| mean(&each.iter().map(|shares| shares[input]).collect::<Vec<_>>()))
             .collect::<Vec<_>>();
-        (mean(&crate::stats::finite(draws.iter().map(|draw| mse(&y, &draw.predicted).sqrt()))), shares)
+        Ok((mean(&crate::stats::finite(draws.iter().map(|draw| mse(&y, &draw.predicted).sqrt()))), shares))
     };
-    let results: Vec<(f64, Vec<f64>)> = levels.iter().map(study).collect();
+    let results: Vec<(f64, Vec<f64>)> = scene.context.each(levels.len(), study)?;
     let names: Vec<String> = levels.iter().map(|level| format!("{level} %")).collect();
     let table = ResultTable::new("Elasticity under noise", "Noise", &names)
         .number(scene.data.target.qualified("Training RMSE"), results.iter().map(|result| result.0));
@@ -266,47 +264,43 @@ pub fn noise(scene: &Scene, levels: &[f64], document: &mut Document) -> Result<(
 /// The TBM paper's Tables 8 and 9, on held-out rows.
 pub fn standardising(scene: &Scene, document: &mut Document) -> Result<()> {
     const TRAINING_ROWS: usize = 1500;
-    let (data, folds, mut rows) = (scene.data, &scene.comparison.folds, Vec::new());
-    let families = [Family::Forest, Family::Bagging, Family::Svr, Family::Gam, Family::Mlp];
-    for (step, family) in
-        families.into_iter().enumerate().filter(|(_, family)| scene.study.entry(family.name()).is_some())
-    {
-        scene.context.progress(step as f64 / families.len() as f64);
-        for standardise in [false, true] {
-            let (mut measured, mut predicted) = (Vec::new(), Vec::new());
-            let rises = permutation(scene, |split, test| {
-                let train = &folds.splits[split].train;
-                let train = Rows::of(data.x(), &data.y, &pick(train, &spread(train.len(), TRAINING_ROWS)));
-                let model = refit(scene, scene.comparison.chosen(family.name()), split, &train, standardise)?;
-                measured.extend(&test.y);
-                predicted.extend(model.predict(test.x.view()));
-                Ok(model)
-            })?;
-            let scores = [Metric::R, Metric::R2, Metric::Rmse, Metric::Mae]
-                .map(|metric| (metric, metric.of(&measured, &predicted, data.inputs.len())));
-            rows.push((
-                family.name(),
-                if standardise { "On (Scenario II)" } else { "Off (Scenario I)" },
-                scores,
-                positive_shares(&rises),
-            ));
-        }
-    }
-    if let Some(first) = rows.first() {
-        let table = ResultTable::new("Learners with standardising off and on", "Learner", rows.iter().map(|row| row.0))
-            .text("Standardising", rows.iter().map(|row| row.1));
-        let table = first
-            .2
+    const METRICS: [Metric; 4] = [Metric::R, Metric::R2, Metric::Rmse, Metric::Mae];
+    let (data, folds) = (scene.data, &scene.comparison.folds);
+    let cases: Vec<(&str, bool)> = [Family::Forest, Family::Bagging, Family::Svr, Family::Gam, Family::Mlp]
+        .into_iter()
+        .filter(|family| scene.study.entry(family.name()).is_some())
+        .flat_map(|family| [(family.name(), false), (family.name(), true)])
+        .collect();
+    let rows = scene.context.each(cases.len(), |case| {
+        let ((name, standardise), mut measured, mut predicted) = (cases[case], Vec::new(), Vec::new());
+        let rises = permutation(scene, |split, test| {
+            let train = &folds.splits[split].train;
+            let train = Rows::of(data.x(), &data.y, &pick(train, &spread(train.len(), TRAINING_ROWS)));
+            let model = refit(scene, scene.comparison.chosen(name), split, &train, standardise)?;
+            measured.extend(&test.y);
+            predicted.extend(model.predict(test.x.view()));
+            Ok(model)
+        })?;
+        Ok((METRICS.map(|metric| metric.of(&measured, &predicted, data.inputs.len())), positive_shares(&rises)))
+    })?;
+    if !cases.is_empty() {
+        let table =
+            ResultTable::new("Learners with standardising off and on", "Learner", cases.iter().map(|case| case.0))
+                .text(
+                    "Standardising",
+                    cases.iter().map(|case| if case.1 { "On (Scenario II)" } else { "Off (Scenario I)" }),
+                );
+        let table = METRICS
             .iter()
             .enumerate()
-            .fold(table, |table, (k, (metric, _))| table.number(metric.name(), rows.iter().map(|row| row.2[k].1)));
+            .fold(table, |table, (k, metric)| table.number(metric.name(), rows.iter().map(|row| row.0[k])));
         let limit = if data.rows() > TRAINING_ROWS { " Each fit uses up to 1,500 rows." } else { "" };
         let footnote = format!(
             "Held-out scores and permutation shares, over {}. Trees and the GAM do not depend on the inputs' scale.{limit}",
             folds.description
         );
         document
-            .table(share_table(table, scene, &rows.iter().map(|row| &row.3).collect::<Vec<_>>()).footnote(footnote));
+            .table(share_table(table, scene, &rows.iter().map(|row| &row.1).collect::<Vec<_>>()).footnote(footnote));
     }
     Ok(())
 }

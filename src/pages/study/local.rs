@@ -114,12 +114,9 @@ fn mean_sizes(rows: &[Vec<f64>], inputs: usize) -> Vec<f64> {
 
 pub fn lime_summary(scene: &Scene, document: &mut Document) -> Result<()> {
     let (data, model, (_, x)) = (scene.data, scene.model(scene.explained)?, scene.sample(112));
-    let (scalers, mut rng) = (Scaler::each(data.x(), true), scene.seed(5).rng());
-    let limes: Vec<Lime> = x
-        .rows()
-        .into_iter()
-        .filter_map(|row| lime(&*model, &row.to_vec(), &scalers, lime_samples(scene, 300), &mut rng))
-        .collect();
+    let (scalers, samples) = (Scaler::each(data.x(), true), lime_samples(scene, 300));
+    let explain = |row| Ok(lime(&*model, &x.row(row).to_vec(), &scalers, samples, &mut scene.seed(5).child(row).rng()));
+    let limes: Vec<Lime> = scene.context.each(x.nrows(), explain)?.into_iter().flatten().collect();
     let contributions: Vec<Vec<f64>> = limes.iter().map(|lime| lime.contributions.clone()).collect();
     let (sizes, mut firsts) = (mean_sizes(&contributions, x.ncols()), vec![0.0; x.ncols()]);
     contributions.iter().for_each(|row| firsts[leading(row, 1)[0]] += 1.0);
@@ -142,11 +139,8 @@ pub fn shapley_summary(scene: &Scene, document: &mut Document) -> Result<()> {
         (scene.data, scene.model(scene.explained)?, scene.sample(if scene.data.rows() <= 160 { 160 } else { 60 }));
     let (shapley, mut rng) =
         (Shapley::new(&*model, scene.sample(2000).1.view(), background_rows(scene)), scene.seed(6).rng());
-    let explain = |(index, row): (usize, ndarray::ArrayView1<f64>)| {
-        scene.context.progress(index as f64 / rows.len() as f64);
-        shapley.values(&row.to_vec(), &mut rng)
-    };
-    let values: Vec<Vec<f64>> = x.rows().into_iter().enumerate().map(explain).collect();
+    let explain = |row| Ok(shapley.values(&x.row(row).to_vec(), &mut scene.seed(6).child(row).rng()));
+    let values = scene.context.each(rows.len(), explain)?;
     let sizes = mean_sizes(&values, x.ncols());
     let shown: Vec<usize> = order(&sizes).into_iter().rev().take(MOST_PANELS).collect();
     let (names, mut sides) = (pick(&data.names(), &shown), [Vec::new(), Vec::new()]);

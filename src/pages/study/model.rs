@@ -102,26 +102,21 @@ pub fn learning_curve(scene: &Scene, document: &mut Document) -> Result<()> {
     const SHARES: [f64; 5] = [0.2, 0.35, 0.5, 0.75, 1.0];
     let (model, data, folds) = (scene.explained, scene.data, &scene.comparison.folds);
     let splits: Vec<usize> = folds.first_repeat.clone().take(if data.rows() > 2500 { 1 } else { 5 }).collect();
+    let score = |item: usize| {
+        let (share, index) = (SHARES[item / splits.len()], splits[item % splits.len()]);
+        let split = &folds.splits[index];
+        let size = ((split.train.len().min(10_000) as f64 * share) as usize).max(3);
+        let taken = &shuffled(split.train.len(), &mut scene.seed(1).rng())[..size.min(split.train.len())];
+        let rows = Rows::of(data.x(), &data.y, &pick(&split.train, taken));
+        // Too few rows for a formula's parameters leave a gap in the curve.
+        let Ok(fitted) = refit(scene, model, index, &rows, scene.study.settings.standardise) else {
+            return Ok([f64::NAN; 3]);
+        };
+        let error = |rows: &Rows| mse(&rows.y, &fitted.predict(rows.x.view()));
+        Ok([size as f64, error(&rows), error(&Rows::of(data.x(), &data.y, &split.test))])
+    };
     let (mut training, mut held_out) = (Vec::new(), Vec::new());
-    for (step, share) in SHARES.into_iter().enumerate() {
-        scene.context.progress(step as f64 / SHARES.len() as f64);
-        let mut scores = Vec::new();
-        for &index in &splits {
-            let split = &folds.splits[index];
-            let size = ((split.train.len().min(10_000) as f64 * share) as usize).max(3);
-            let rows = Rows::of(
-                data.x(),
-                &data.y,
-                &pick(
-                    &split.train,
-                    &shuffled(split.train.len(), &mut scene.seed(1).rng())[..size.min(split.train.len())],
-                ),
-            );
-            // Too few rows for a formula's parameters leave a gap in the curve.
-            let Ok(fitted) = refit(scene, model, index, &rows, scene.study.settings.standardise) else { continue };
-            let error = |rows: &Rows| mse(&rows.y, &fitted.predict(rows.x.view()));
-            scores.push([size as f64, error(&rows), error(&Rows::of(data.x(), &data.y, &split.test))]);
-        }
+    for scores in scene.context.each(SHARES.len() * splits.len(), score)?.chunks(splits.len()) {
         let [size, own, unseen] = [0, 1, 2].map(|k| mean(&finite(scores.iter().map(|score| score[k]))));
         training.push([size, own.sqrt()]);
         held_out.push([size, unseen.sqrt()]);

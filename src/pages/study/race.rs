@@ -5,7 +5,7 @@ use crate::chart::{Axis, Chart, Shape};
 use crate::document::{Document, ResultTable, count};
 use crate::learn::Predict;
 use crate::learn::formula::{self, Fitted, Objective, search_bounds};
-use crate::optimise::{Algorithm, Member, Search};
+use crate::optimise::{Algorithm, Search};
 use crate::pages::{Shown, mark_synthetic};
 use crate::stats::{Span, median, order};
 use crate::study::fit::Rows;
@@ -32,24 +32,38 @@ impl Default for RaceSettings {
     }
 }
 
-fn convergence(name: &str, curves: &[Vec<[f64; 2]>]) -> Chart {
+/// One optimiser on one seed.
+#[derive(Default, Serialize, Deserialize)]
+struct Run {
+    /// The best cost at each stage so far.
+    costs: Vec<f64>,
+    best: Vec<f64>,
+    members: Vec<Vec<f64>>,
+}
+
+/// `seeds` has a run of each algorithm for every seed, and `stages` the evaluations at each stage.
+fn convergence(name: &str, stages: &[f64], seeds: &[[Run; 5]]) -> Chart {
     let chart = Chart::new(
         format!("Convergence on {name}, median over seeds"),
         Axis::log("Evaluations"),
         Axis::log("Best training MSE"),
     )
     .shape(Shape::Wide);
+    let curve = |k: usize| {
+        let middle = |stage: usize| median(&seeds.iter().map(|runs| runs[k].costs[stage]).collect::<Vec<_>>());
+        (0..seeds[0][k].costs.len()).map(|stage| [stages[stage], middle(stage)]).collect()
+    };
     Algorithm::ALL
         .into_iter()
-        .zip(curves)
-        .fold(chart, |chart, (algorithm, curve)| chart.line(algorithm.name(), algorithm as usize, curve.clone()))
+        .enumerate()
+        .fold(chart, |chart, (k, algorithm)| chart.line(algorithm.name(), k, curve(k)))
 }
 
 /// Where DE's members stand in two of the parameters.
 fn population(
     settings: &formula::Settings,
     bounds: &[Span],
-    members: &[Member],
+    members: &[Vec<f64>],
     optimum: &[f64],
     generations: u32,
 ) -> Chart {
@@ -64,7 +78,7 @@ fn population(
     ];
     Chart::new(format!("DE's population after {}", count(generations as usize, "generation")), &names[a], &names[b])
         .dashes("Search box", None, corners)
-        .dots("Members", 0, members.iter().map(|member| [member.position[a], member.position[b]]).collect())
+        .dots("Members", 0, members.iter().map(|member| [member[a], member[b]]).collect())
         .dots("Least-squares optimum", 1, vec![[optimum[a], optimum[b]]])
 }
 
@@ -93,32 +107,37 @@ pub fn show(scene: &Scene, settings: &RaceSettings, document: &mut Document) -> 
             move |p: &[f64]| objective.mse(p),
         )
     };
-    let mut searches = Algorithm::ALL
-        .map(|algorithm| (0..settings.seeds as usize).map(|seed| start(algorithm, seed)).collect::<Vec<_>>());
-    let (size, mut curves, mut shown_at) = (10.0 * bounds.len() as f64, vec![Vec::new(); 5], 0.0);
-    for stage in 0..=STAGES {
-        let evaluations = size * f64::from(settings.generations).powf(stage as f64 / STAGES as f64);
-        for (searches, curve) in searches.iter_mut().zip(&mut curves) {
-            searches.iter_mut().for_each(|search| search.advance_to(evaluations.round() as usize));
-            curve.push([
-                evaluations.round(),
-                median(&searches.iter().map(|search| search.best().cost).collect::<Vec<_>>()),
-            ]);
+    let size = 10.0 * bounds.len() as f64;
+    let evaluations =
+        |stage: usize| (size * f64::from(settings.generations).powf(stage as f64 / STAGES as f64)).round();
+    let stages: Vec<f64> = (0..=STAGES).map(evaluations).collect();
+    let seeds = scene.context.shared(settings.seeds as usize, |seeds| {
+        let mut searches: Vec<_> = seeds.iter().flat_map(|&seed| Algorithm::ALL.map(|one| start(one, seed))).collect();
+        let (mut runs, mut shown_at): (Vec<[Run; 5]>, _) = (seeds.iter().map(|_| Default::default()).collect(), 0.0);
+        for &evaluations in &stages {
+            for (search, run) in searches.iter_mut().zip(runs.as_flattened_mut()) {
+                search.advance_to(evaluations as usize);
+                run.costs.push(search.best().cost);
+            }
+            let done = evaluations / stages[STAGES];
+            if done > shown_at + 0.1 && done < 1.0 && settings.generations > 200 && !seeds.is_empty() {
+                let mut live = Document::default();
+                live.chart(convergence(scored.name(), &stages, &runs));
+                scene.context.interim(&Shown::from(live))?;
+                scene.context.progress(done);
+                shown_at = done;
+            }
         }
-        let done = evaluations / (size * f64::from(settings.generations));
-        if done > shown_at + 0.1 && stage < STAGES && settings.generations > 200 {
-            let mut live = Document::default();
-            live.chart(convergence(scored.name(), &curves));
-            scene.context.interim(&Shown::from(live))?;
-            scene.context.progress(done);
-            shown_at = done;
+        for (search, run) in searches.iter().zip(runs.as_flattened_mut()) {
+            run.best.clone_from(&search.best().position);
+            run.members = search.members().iter().map(|member| member.position.clone()).collect();
         }
-    }
-    let costs =
-        searches.each_ref().map(|searches| searches.iter().map(|search| search.best().cost).collect::<Vec<_>>());
+        Ok(runs)
+    })?;
+    let costs = [0, 1, 2, 3, 4].map(|k| seeds.iter().map(|runs| runs[k].costs[STAGES]).collect::<Vec<_>>());
     let middle = |k: usize| Fitted {
         formula: formula.formula.clone(),
-        coefficients: searches[k][order(&costs[k])[costs[k].len() / 2]].best().position.clone(),
+        coefficients: seeds[order(&costs[k])[seeds.len() / 2]][k].best.clone(),
     };
     let predicted: Vec<Vec<f64>> = (0..5).map(|k| middle(k).predict(rows.x.view())).collect();
     let table = [Metric::Mse, Metric::Rmse, Metric::Mae, Metric::R2, Metric::Nse].into_iter().fold(
@@ -130,7 +149,7 @@ pub fn show(scene: &Scene, settings: &RaceSettings, document: &mut Document) -> 
     let spans = costs.map(Span::of);
     let model = scene.model(scored)?;
     let optimum = crate::study::metrics::mse(&rows.y, &model.predict(rows.x.view()));
-    document.chart(convergence(scored.name(), &curves));
+    document.chart(convergence(scored.name(), &stages, &seeds));
     mark_synthetic(document, [&scene.study.source]);
     document.table(table.number("Best seed's MSE", spans.map(|span| span.low)).number("Worst seed's MSE", spans.map(|span| span.high)).footnote(format!(
         "Training scores of the median of {} on {}, each after {} and without a polish. The study's polished fit has an MSE of {}.",
@@ -140,13 +159,7 @@ pub fn show(scene: &Scene, settings: &RaceSettings, document: &mut Document) -> 
         crate::document::significant(optimum, 5)
     )));
     if let crate::learn::Model::Formula(fitted, _) = &model.top {
-        document.chart(population(
-            formula,
-            &bounds,
-            searches[0][0].members(),
-            &fitted.coefficients,
-            settings.generations,
-        ));
+        document.chart(population(formula, &bounds, &seeds[0][0].members, &fitted.coefficients, settings.generations));
     }
     Ok(())
 }

@@ -1,0 +1,52 @@
+//! Runs a part, on several workers where it is long.
+
+use super::study::View;
+use super::{Part, Shown};
+use crate::Result;
+use crate::job::{Context, Job, Runner, Share};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct ShareOfPart {
+    part: Part,
+    index: usize,
+    of: usize,
+}
+
+impl Job for ShareOfPart {
+    type Output = Share;
+
+    fn run(self, context: &Context) -> Result<Share> {
+        context.share(self.index, self.of, || self.part.run(context))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JoinPart(Part, Vec<Share>);
+
+impl Job for JoinPart {
+    type Output = Shown;
+
+    fn run(self, context: &Context) -> Result<Shown> {
+        context.join(self.1, || self.0.run(context))
+    }
+}
+
+impl Part {
+    pub async fn show(self, runner: &impl Runner, workers: usize) -> Result<Shown> {
+        use View::*;
+        let is_long = matches!(
+            self,
+            Self::Study(
+                _,
+                LearningCurve | AcrossModels | Noise(_) | LimeSummary | ShapleySummary | Standardising | Race(_)
+            )
+        );
+        if !is_long || workers == 1 {
+            return runner.run(self).await;
+        }
+        let share = |index| runner.run(ShareOfPart { part: self.clone(), index, of: workers });
+        let shares = futures::future::try_join_all((0..workers).map(share)).await?;
+        runner.run(JoinPart(self, shares)).await
+    }
+}
