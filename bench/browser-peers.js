@@ -45,7 +45,7 @@ addEventListener("message", async ({ data: { name, x, y, unseen } }) => {
     if (times.length === 5 || spent > 2000) {
       const trained = performance.now();
       model.predict(unseen.slice(0, y.length));
-      return postMessage({ times, predict_ms: performance.now() - trained, predicted: [...model.predict(unseen)] });
+      return postMessage({ times, predict_ms: performance.now() - trained });
     }
   }
 });

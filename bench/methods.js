@@ -9,7 +9,7 @@ import { inBrowser, median, open, table, timed, visit } from "./session.js";
 
 /** @typedef {import("./data.js").Rows} Rows */
 /** @typedef {import("./run.js").Bench} Bench */
-/** @typedef {{name: string, ms: number, mb?: number, predict_ms?: number, predicted?: number[], score?: number}} Peer */
+/** @typedef {{name: string, ms: number, mb?: number, predict_ms?: number, score?: number}} Peer */
 
 /** A JavaScript peer that has not finished by then is stopped. */
 const PATIENCE_MS = 20_000;
@@ -36,11 +36,12 @@ function python(task) {
  * @param {unknown} work
  * @param {Rows} rows
  * @param {number[][]} [unseen]
+ * @param {boolean} [isTimed]
  * @returns {Promise<{ms: number, values: number[]}>}
  */
-async function ours(page, work, rows, unseen = []) {
+async function ours(page, work, rows, unseen = [], isTimed = true) {
   const { times, values } = await page.evaluate(
-    async ([work, arrays]) => {
+    async ([work, arrays, isTimed]) => {
       const worker = new Worker(document.documentElement.dataset.worker ?? "");
       const reply = () =>
         new Promise((resolve, reject) => Object.assign(worker, { onmessage: resolve, onerror: reject }));
@@ -67,9 +68,9 @@ async function ours(page, work, rows, unseen = []) {
       };
       await reply();
       const [, output] = await run(1);
-      const [once] = await run(1);
+      const [once] = isTimed ? await run(1) : [0];
       const times = [];
-      while (times.length < (once > 3000 ? 1 : once > 700 ? 3 : 7))
+      while (isTimed && times.length < (once > 3000 ? 1 : once > 700 ? 3 : 7))
         times.push((await run(Math.min(500, Math.ceil(60 / Math.max(once, 0.1)))))[0]);
       worker.terminate();
       return {
@@ -77,7 +78,7 @@ async function ours(page, work, rows, unseen = []) {
         values: [...new Float64Array(output.slice(output.findIndex((byte, at) => at > 0 && byte < 128) + 1).buffer)],
       };
     },
-    /** @type {[string, number[][]]} */ ([JSON.stringify(work), [rows.x.flat(), rows.y, unseen.flat()]]),
+    /** @type {[string, number[][], boolean]} */ ([JSON.stringify(work), [rows.x.flat(), rows.y, unseen.flat()], isTimed]),
   );
   return { ms: median(times), values };
 }
@@ -114,7 +115,7 @@ async function browserPeer({ site }, name, { x, y }, unseen) {
     page.evaluate(async (task) => {
       const worker = new Worker("peers.js");
       worker.postMessage(task);
-      /** @type {{times?: number[], predict_ms?: number, predicted?: number[], failure?: string}} */
+      /** @type {{times?: number[], predict_ms?: number, failure?: string}} */
       const result = await new Promise((resolve) => {
         worker.onmessage = ({ data }) => resolve(data);
         worker.onerror = ({ message }) => resolve({ failure: `failed: ${message.slice(0, 40)}` });
@@ -123,21 +124,20 @@ async function browserPeer({ site }, name, { x, y }, unseen) {
       return result;
     }, task),
   );
-  const { times, predict_ms, predicted, failure } = result;
+  const { times, predict_ms, failure } = result;
   return {
     name: failure ? `${name} (${failure})` : name,
     ms: times ? median(times) : Number.POSITIVE_INFINITY,
     predict_ms,
-    predicted: predicted?.map((value) => mean + sd * value),
   };
 }
 
-/** @type {(measured: number[], predicted: number[]) => string} */
+/** @type {(measured: number[], predicted: number[]) => number} */
 function r2(measured, predicted) {
   const mean = measured.reduce((a, b) => a + b) / measured.length;
   const squares = (/** @type {(row: number) => number} */ from) =>
     measured.reduce((sum, value, row) => sum + (value - from(row)) ** 2, 0);
-  return (1 - squares((row) => predicted[row]) / squares(() => mean)).toFixed(3);
+  return 1 - squares((row) => predicted[row]) / squares(() => mean);
 }
 
 const BOOST = { depth: 30, leaves: null, leaf_rows: null, bin_rows: 3, l1: 0, l2: 0, least_gain: 0, goss: false };
@@ -195,23 +195,22 @@ export async function learners(bench) {
   const [report, unseen] = [comparison("Learners"), regression(Math.max(4000, ...bench.rows), bench.seed + 1)];
   for (const count of bench.rows) {
     const rows = regression(count, bench.seed);
+    // On one small table, chance alone moves R² by more than 0.01 between two libraries.
+    const draws = [rows, ...Array.from({ length: count < 1000 ? 29 : 0 }, (_, k) => regression(count, bench.seed + 2 + k))];
     for (const [name, learner, inBrowserPeer] of LEARNERS) {
-      const [[fit, predict, all], mb] = await inBrowser(bench.site.url, async (page) => [
+      const [[fit, predict], mb] = await inBrowser(bench.site.url, async (page) => [
         await ours(page, { Fit: learner }, rows),
         await ours(page, { Predict: learner }, rows, unseen.x.slice(0, count)),
-        await ours(page, { Predict: learner }, rows, unseen.x),
       ]);
-      const peers = python({ work: "learner", name, ...rows, unseen: unseen.x });
+      const [score] = await inBrowser(bench.site.url, async (page) => {
+        let sum = 0;
+        for (const draw of draws) sum += r2(unseen.y, (await ours(page, { Predict: learner }, draw, unseen.x, false)).values);
+        return sum / draws.length;
+      });
+      const peers = python({ work: "learner", name, ...rows, draws, unseen: unseen.x, truth: unseen.y });
+      const best = Math.max(...peers.map((peer) => peer.score ?? 0));
       if (inBrowserPeer) peers.push(await browserPeer(bench, inBrowserPeer, rows, unseen.x));
-      const fastest = peers.toSorted((a, b) => a.ms - b.ms)[0];
-      report(
-        name,
-        count,
-        fit.ms,
-        peers,
-        `R² ${r2(unseen.y, all.values)} / ${r2(unseen.y, fastest.predicted ?? [])}`,
-        mb,
-      );
+      report(name, count, fit.ms, peers, `R² ${score.toFixed(3)} / ${best.toFixed(3)}`, mb);
       report(
         `${name}, prediction`,
         count,

@@ -76,7 +76,8 @@ def learner(task: Task, x: Array, y: Array) -> Results:
     for name, model in learners(len(y))[task["name"]].items():
         fit_ms, _ = timed(partial(model.fit, x, y))
         predict_ms, _ = timed(partial(model.predict, unseen[: len(y)]))
-        results[name] = {"ms": fit_ms, "predict_ms": predict_ms, "predicted": model.predict(unseen).tolist()}
+        scores = [r2_score(task["truth"], model.fit(draw["x"], draw["y"]).predict(unseen)) for draw in task["draws"]]
+        results[name] = {"ms": fit_ms, "predict_ms": predict_ms, "score": float(np.mean(scores))}
     return results
 
 

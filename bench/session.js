@@ -1,7 +1,7 @@
 // A fresh Chromium on the release site, with its memory and its blocking time measured.
 import { readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
-import { launchOptions, settled } from "../tests/browser/support/site.js";
+import { launchOptions, settled, WAITING } from "../tests/browser/support/site.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{ms: number, blocked: number}} Timing */
@@ -65,7 +65,7 @@ export async function timed(page, action, until) {
     return state;
   }, until);
   await action();
-  await (until ? page.waitForFunction((state) => state.end, watch) : settled(page));
+  await (until ? page.waitForFunction((state) => state.end, watch, WAITING) : settled(page));
   return watch.evaluate(({ start, end, blocked }) => ({ ms: end - start, blocked }));
 }
 

@@ -64,7 +64,15 @@ impl Axis {
         if !self.marks.is_empty() {
             return self.marks.clone();
         }
-        let round = |low: f64, high: f64| RangedCoordf64::from(low..high).key_points(most.max(3));
+        let round = |low: f64, high: f64| -> Vec<f64> {
+            // plotters takes a range narrower than 2e-16 for a point, and a permeability in m² is that small.
+            let scale = if high - low < 1e-9 { 10f64.powf((high - low).log10().floor()) } else { 1.0 };
+            RangedCoordf64::from(low / scale..high / scale)
+                .key_points(most.max(3))
+                .into_iter()
+                .map(|v| v * scale)
+                .collect()
+        };
         if !self.log {
             let tidy = |v: f64| if v.abs() < 1e-9 * range.width() { 0.0 } else { v };
             return round(range.low, range.high).into_iter().map(|v| (v, label(tidy(v)))).collect();
@@ -83,5 +91,16 @@ fn label(value: f64) -> String {
     match significant(value, 9).split_once('e') {
         Some((digits, exponent)) => format!("{}e{exponent}", digits.trim_end_matches('0').trim_end_matches('.')),
         None => significant(value, 9),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tiny_values_get_round_ticks() {
+        let ticks = Axis::default().ticks(Span::new(0.9e-18, 4.1e-18), 5);
+        assert_eq!(ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>(), ["1e-18", "2e-18", "3e-18", "4e-18"]);
     }
 }

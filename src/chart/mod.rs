@@ -48,6 +48,8 @@ pub struct Series {
     pub colour: Option<usize>,
     /// A NaN point breaks a line.
     pub points: Vec<[f64; 2]>,
+    /// It only helps the eye, and so is in neither the data table nor the hover text.
+    pub is_guide: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -136,8 +138,18 @@ impl Chart {
             Mark::Dots => thin::scatter(points),
             Mark::Columns(_) | Mark::Bars { .. } => points,
         };
-        self.series.push(Series { name: name.into(), mark, colour: colour.into(), points });
+        self.series.push(Series { name: name.into(), mark, colour: colour.into(), points, is_guide: false });
         self
+    }
+
+    pub fn guide(self, mark: Mark, colour: impl Into<Option<usize>>, points: Vec<[f64; 2]>) -> Self {
+        let mut chart = self.add("", mark, colour, points);
+        chart.series.last_mut().into_iter().for_each(|series| series.is_guide = true);
+        chart
+    }
+
+    fn data(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().filter(|series| !series.is_guide)
     }
 
     pub fn line(self, name: &str, colour: impl Into<Option<usize>>, points: Vec<[f64; 2]>) -> Self {
@@ -160,7 +172,7 @@ impl Chart {
     /// The line on which predicted equals measured.
     pub fn diagonal(self, values: &[f64]) -> Self {
         let Span { low, high } = Span::of(values.iter().copied());
-        self.dashes("", None, vec![[low, low], [high, high]])
+        self.guide(Mark::Dashes, None, vec![[low, low], [high, high]])
     }
 
     pub fn histogram(title: impl Into<String>, label: &str, counted: &str, values: &[f64]) -> Self {
@@ -208,7 +220,7 @@ impl Chart {
     /// The drawn values, for readers who cannot see the drawing and for download.
     pub fn table(&self) -> ResultTable {
         let mut rows: Vec<(&str, [f64; 2], f64)> = Vec::new();
-        for series in &self.series {
+        for series in self.data() {
             let name = if series.name.is_empty() { &self.title } else { &series.name };
             rows.extend(series.points.iter().filter(|p| p[1].is_finite()).map(|&p| (name.as_str(), p, f64::NAN)));
         }
@@ -244,7 +256,7 @@ impl Chart {
             let [x, y] = frame.pixel(point);
             (x - pixel[0]).hypot(y - pixel[1])
         };
-        let points = self.series.iter().flat_map(|series| series.points.iter().map(move |&point| (series, point)));
+        let points = self.data().flat_map(|series| series.points.iter().map(move |&point| (series, point)));
         let near = points.map(|(series, point)| (distance(point), series, point)).filter(|found| found.0 < 60.0);
         let (_, series, point) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(if series.name.is_empty() { place(point) } else { format!("{}: {}", series.name, place(point)) })

@@ -43,7 +43,7 @@ impl Inspect {
 impl Kind {
     pub fn preview(self, source: &Source, context: &Context) -> Option<Preview> {
         match self {
-            Self::Scan => crate::roughness::Surface::load(source, context).ok()?.preview.clone(),
+            Self::Scan => Some(crate::roughness::Surface::load(source, context).ok()?.preview.clone()),
             _ => self.sheet(source, context).ok().map(|sheet| sheet.preview()),
         }
     }

@@ -133,11 +133,16 @@ impl Kind {
     }
 }
 
+/// The units that a profile or a scan can be in.
+pub fn length_units() -> impl Iterator<Item = String> {
+    let units = Role::X.unit().into_iter().flat_map(Unit::alternatives);
+    units.filter(|unit| unit.symbol != "km").map(|unit| unit.symbol.into())
+}
+
 /// Asks for the unit of a profile or scan whose size in mm is not plausible.
 fn ask_length_unit(doubt: &str) -> crate::Error {
-    let units = Role::X.unit().into_iter().flat_map(Unit::alternatives).filter(|unit| unit.symbol != "km");
     Question::choice(
         format!("{doubt} Which unit is it in?"),
-        units.map(|unit| (unit.symbol.into(), Answer::LengthUnit(unit.symbol.into()))),
+        length_units().map(|unit| (unit.clone(), Answer::LengthUnit(unit))),
     )
 }

@@ -2,7 +2,7 @@
 
 use super::table::Column;
 use super::{Kind, Role, Sheet, Source, Table, ask_length_unit, words};
-use crate::document::{Notice, ResultTable, significant};
+use crate::document::{Notice, ResultTable, list, significant};
 use crate::job::Context;
 use crate::stats::Span;
 use crate::{Result, ensure};
@@ -114,9 +114,12 @@ fn along_line(points: Vec<[f64; 2]>, across: impl Iterator<Item = f64>) -> Vec<[
 }
 
 /// The name of the profile in a column of heights: its own, the title over it, or the file's.
-fn column_name(sheet: &Sheet, at: usize, rank: usize, count: usize) -> String {
-    let heading = &sheet.table.columns[at].heading;
-    let generic = heading.text.is_empty() || Role::recognise(&heading.name, &[Role::Height, Role::Name]).is_some();
+fn column_name(sheet: &Sheet, heights: &[usize], rank: usize) -> String {
+    let heading_of = |rank: usize| &sheet.table.columns[heights[rank]].heading;
+    let is_generic = |rank: usize| Role::recognise(&heading_of(rank).name, &[Role::Height, Role::Name]).is_some();
+    // After G, an H is a name and not a height.
+    let (heading, count) = (heading_of(rank), heights.len());
+    let generic = heading.text.is_empty() || is_generic(rank) && is_generic(0);
     match (generic, heading.group.is_empty(), count) {
         (false, ..) => heading.name.trim_end_matches(" y").trim_end_matches("_y").into(),
         (true, false, 2..) => heading.group.clone(),
@@ -146,6 +149,14 @@ fn group_rows(sheet: &Sheet) -> Vec<(String, Vec<usize>)> {
     if groups.len() * 2 > sheet.rows() { vec![(String::new(), (0..sheet.rows()).collect())] } else { groups }
 }
 
+/// "3, 10 to 40".
+fn stretches(lines: &[usize]) -> String {
+    let describe = |run: &[usize]| {
+        if run.len() == 1 { run[0].to_string() } else { format!("{} to {}", run[0], run[run.len() - 1]) }
+    };
+    list(&lines.chunk_by(|a, b| a + 1 == *b).map(describe).collect::<Vec<_>>(), 20)
+}
+
 pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notice>)> {
     let sheet = Kind::Profiles.sheet(source, context)?;
     let mut notices = sheet.table.notices.clone();
@@ -171,7 +182,7 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
     };
     let specimens = sheet.find(Role::Specimen).map(|at| &sheet.table.columns[at]);
     let (groups, across) = (group_rows(&sheet), sheet.optional(Role::Y, &mut notices)?);
-    let mut traces = Vec::new();
+    let (mut traces, mut left_out) = (Vec::new(), Vec::new());
     for (rank, &at) in heights.iter().enumerate() {
         let y = sheet.values(at, &mut notices)?;
         // Pairs are matched in order, whichever of the two comes first. Otherwise x is the nearest one to the left.
@@ -179,7 +190,7 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
             [if xs.len() == heights.len() { rank } else { positions.partition_point(|&x| x < at).saturating_sub(1) }];
         for (group, rows) in &groups {
             let name = match (group.is_empty() || (groups.len() == 1 && heights.len() > 1), heights.len()) {
-                (true, count) => column_name(&sheet, at, rank, count),
+                (true, _) => column_name(&sheet, &heights, rank),
                 (false, 1) => group.clone(),
                 (false, _) => format!("{group} {}", sheet.name(at)),
             };
@@ -188,6 +199,9 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
                     .copied()
                     .filter(|&row| (x[row] + y[row] + across.as_ref().map_or(0.0, |across| across[row])).is_finite())
             };
+            let halves = rows.iter().filter(|&&row| x[row].is_nan() != y[row].is_nan());
+            let lines: Vec<usize> = halves.map(|&row| sheet.table.lines[row]).collect();
+            left_out.extend((!lines.is_empty()).then(|| format!("{name} (row {})", stretches(&lines))));
             let points = whole().map(|row| [x[row], y[row]]).collect();
             traces.push(Trace {
                 name,
@@ -206,15 +220,15 @@ pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notic
             crate::document::count(super::limits::PROFILES, "profile")
         );
     }
+    notices.extend(
+        (!left_out.is_empty()).then(|| Notice::Note(format!("Left out for a missing value: {}.", list(&left_out, 20)))),
+    );
     let unused: Vec<&str> = with_role(Role::Unused)
         .into_iter()
         .filter(|&at| sheet.table.columns[at].numbers() > 0)
         .map(|at| sheet.name(at))
         .collect();
-    notices.extend(
-        (!unused.is_empty())
-            .then(|| Notice::Note(format!("Not read as profiles: {}.", crate::document::list(&unused, 8)))),
-    );
+    notices.extend((!unused.is_empty()).then(|| Notice::Note(format!("Not read as profiles: {}.", list(&unused, 8)))));
     let stated =
         positions.first().is_none_or(|&at| Role::X.unit().is_some_and(|mm| sheet.stated_unit(at, mm).is_some()));
     let length = Span::of(

@@ -40,7 +40,7 @@ roles! {
     Name "Name" "" None, "name id no nr number row index sn profile profileid profilename profileno section sectionname sectionid sectionno test testno testid stage label case pin pinno point pointno pt";
     Specimen "Specimen" "" None, "specimen specimenid specimenno specimenname sample sampleid sampleno samplename joint jointid group borehole";
     Class "Colour by" "" None, "";
-    X "x" "mm" None, "x distance position length dist pos easting east e xcoordinate xcoord xposition";
+    X "x" "mm" None, "x distance position length dist pos easting east xcoordinate xcoord xposition";
     Y "y" "mm" None, "y northing north ycoordinate ycoord yposition";
     Height "Height" "mm" None, "z y height h elevation elev level amplitude zcoordinate zcoord ycoordinate";
     Chainage "Chainage" "m" None, "chainage chainages station stations stationing sta ch tm metre meter from fromchainage chainagefrom startchainage";
@@ -73,8 +73,9 @@ roles! {
 }
 
 /// Words that say nothing about what a column is.
-const FILLERS: [&str; 12] =
-    ["measured", "actual", "observed", "field", "mean", "average", "tunnel", "angle", "of", "value", "tbm", "intact"];
+const FILLERS: [&str; 5] = ["field", "tunnel", "of", "tbm", "intact"];
+/// The same, except that they rule out a column of names: "Joint" names specimens, and "Joint angle" does not.
+const MEASURES: [&str; 7] = ["measured", "actual", "observed", "mean", "average", "angle", "value"];
 
 impl Role {
     pub fn unit(self) -> Option<&'static Unit> {
@@ -102,11 +103,11 @@ impl Role {
             .into_iter()
             .chain(name.split([',', ':']).filter(|_| !name.split([',', ':']).any(super::heading::is_qualifier)))
             .find_map(|name| {
-                let key: String = words(name).into_iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
-                roles
-                    .iter()
-                    .copied()
-                    .find(|role| !key.is_empty() && role.aliases().split(' ').any(|alias| alias == key))
+                let (measures, rest): (Vec<_>, Vec<_>) =
+                    words(name).into_iter().partition(|word| MEASURES.contains(&word.as_str()));
+                let key: String = rest.into_iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
+                let mut possible = roles.iter().copied().filter(|role| measures.is_empty() || !role.is_label());
+                possible.find(|role| !key.is_empty() && role.aliases().split(' ').any(|alias| alias == key))
             })
     }
 }

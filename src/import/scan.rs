@@ -1,32 +1,46 @@
 //! A scan in any accepted form to points in mm.
 
 use super::mesh::{Format, check_points};
+use super::table::Column;
 use super::{Kind, Preview, Role, Sheet, Source, Table, ask_length_unit};
 use crate::document::{Notice, count, significant};
 use crate::job::Context;
-use crate::stats::Span;
+use crate::stats::{Span, finite, mean};
 use crate::{Result, ensure};
 
 pub use super::mesh::Mesh;
 
 pub struct Scan {
     pub mesh: Mesh,
-    pub preview: Option<Preview>,
+    pub preview: Preview,
     pub notices: Vec<Notice>,
 }
 
-/// A cloud has a few columns, of which x, y and z come first unless they are named. A grid has many.
+/// A cloud has a few columns, of which x, y and z come first unless they are named. A grid has many, or else ones that
+/// each follow the one before, as neighbouring lines of heights do and y, z and colours do not.
 fn is_grid(table: &Table) -> bool {
     let named = table
         .columns
         .iter()
         .filter(|column| Role::recognise(&column.heading.name, &[Role::X, Role::Y, Role::Height]).is_some());
-    table.columns.len() > 12 && named.count() < 3
+    let follows = |pair: &[Column]| {
+        let [a, b] = [0, 1].map(|k| &pair[k].values[1..]);
+        let gaps = finite(a.iter().zip(b).map(|(a, b)| (a - b).abs()));
+        let [a, b] = [a, b].map(|values| Span::of(values.iter().copied()).width());
+        mean(&gaps) < 0.5 * a.min(b)
+    };
+    named.count() < 3
+        && (table.columns.len() > 12 || table.columns.len() > 4 && table.columns[1..].windows(2).all(follows))
 }
 
 pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
+    // A lone E is an easting here, though among profiles it is a name.
+    let easting = table.columns.iter().position(|column| column.heading.name.eq_ignore_ascii_case("e"));
+    if let Some(at) = easting.filter(|&at| roles[at].is_none() && !roles.contains(&Some(Role::X))) {
+        roles[at] = Some(Role::X);
+    }
     for role in [Role::X, Role::Y, Role::Height] {
-        let counts_rows = |column: &super::table::Column| {
+        let counts_rows = |column: &Column| {
             table.columns.len() > 3 && column.counts_rows() && column.span().width() + 1.0 == column.values.len() as f64
         };
         let open = (0..roles.len())
@@ -86,7 +100,9 @@ pub fn read(source: &Source, context: &Context) -> Result<Scan> {
     let bytes = context.bytes(&source.file.id)?;
     Kind::Scan.check_size(bytes.len() as u64)?;
     ensure!(!bytes.is_empty(), "This file is empty.");
-    let mut scan = Scan { mesh: Mesh::default(), preview: None, notices: Vec::new() };
+    let length_unit = Some(source.length_unit().map_or("mm", |unit| unit.symbol).into());
+    let preview = Preview { length_unit, ..Preview::default() };
+    let mut scan = Scan { mesh: Mesh::default(), preview, notices: Vec::new() };
     let (mut in_mm, mut holes_are_expected) = (false, false);
     if let Some(format) = Format::of(&source.name, &bytes) {
         scan.mesh = format.read(&bytes)?;
@@ -102,7 +118,7 @@ pub fn read(source: &Source, context: &Context) -> Result<Scan> {
                 [Role::X, Role::Y, Role::Height].map(|role| sheet.values(sheet.require(role)?, &mut scan.notices));
             scan.mesh.points = x?.into_iter().zip(y?).zip(z?).map(|((x, y), z)| [x, y, z]).collect();
             in_mm = Role::X.unit().zip(sheet.find(Role::X)).is_some_and(|(mm, at)| sheet.stated_unit(at, mm).is_some());
-            scan.preview = Some(sheet.preview());
+            scan.preview = sheet.preview();
         }
     }
     let holes = drop_holes(&mut scan.mesh);
@@ -146,7 +162,14 @@ fn to_mm(scan: &mut Scan, source: &Source) -> Result<()> {
     let on_a_map = spans.iter().any(|span| span.low.abs() > 1e5);
     let (factor, note) = match source.length_unit() {
         Some(unit) => (1e3 * unit.size, format!("Lengths were read in {}.", unit.symbol)),
-        None if on_a_map && size < 8.0 => (1e3, "These are map coordinates, and were read in metres.".into()),
+        None if on_a_map && size < 8.0 => {
+            let lengths = scan.preview.columns.iter_mut().filter(|column| !column.units.is_empty());
+            lengths
+                .map(|column| &mut column.unit)
+                .chain(&mut scan.preview.length_unit)
+                .for_each(|unit| *unit = "m".into());
+            (1e3, "These are map coordinates, and were read in metres.".into())
+        }
         None if on_a_map || !(8.0..=20_000.0).contains(&size) => {
             return Err(ask_length_unit(&format!(
                 "The file gives no unit, and the scan is {} units across.",

@@ -6,7 +6,6 @@ use super::source::{Answer, Question, Source};
 use super::table::{Column, Table};
 use super::units::{Dimension, Unit};
 use crate::document::{Notice, count, list, significant};
-use crate::stats::{finite, median};
 use crate::{Result, error};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +21,8 @@ pub struct Preview {
     pub rows: usize,
     pub sheets: Vec<String>,
     pub columns: Vec<PreviewColumn>,
+    /// The unit that the lengths are read in, for profiles or a scan that state none.
+    pub length_unit: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,9 @@ impl Preview {
                 Some(format!("{} in {}", column.role.label(), column.unit)).filter(|text| !stated.contains(text)),
             );
         }
+        stated.extend(
+            self.length_unit.iter().filter(|_| self.columns.is_empty()).map(|unit| format!("lengths in {unit}")),
+        );
         list(&stated, 12)
     }
 }
@@ -61,12 +65,19 @@ impl Sheet {
             roles[at] = Some(role);
         }
         for (at, column) in table.columns.iter().enumerate() {
-            let name =
-                if kind == Kind::Drive { End::split(&column.heading.name).1 } else { column.heading.name.clone() };
-            let free = |role: &Role| !(kind.is_single(*role) && roles.contains(&Some(*role)));
+            let (end, bare) = End::split(&column.heading.name);
+            let is_range = kind == Kind::Drive && end.is_some();
+            // Only a model's inputs have ranges, so "Dip min" is not the dip.
+            let (name, known) =
+                if is_range { (&bare, &crate::tunnel::INPUTS[..]) } else { (&column.heading.name, kind.roles()) };
+            // A column of fractions headed "Label" or "Index" holds measurements.
+            let is_measured = || kind == Kind::Study && column.values.iter().any(|value| value.fract().abs() > 0.0);
+            let free = |role: &Role| {
+                !(kind.is_single(*role) && roles.contains(&Some(*role)) || *role == Role::Name && is_measured())
+            };
             // In "Peak slope index (PSI)" the brackets hold the name, and in "UCS (psi)" the unit.
-            let role = Role::recognise(&name, kind.roles()).or_else(|| {
-                Role::recognise(&column.heading.unit, kind.roles()).filter(|_| column.heading.known_unit().is_none())
+            let role = Role::recognise(name, known).or_else(|| {
+                Role::recognise(&column.heading.unit, known).filter(|_| column.heading.known_unit().is_none())
             });
             roles[at] = roles[at].or(role.filter(free));
         }
@@ -116,6 +127,17 @@ impl Sheet {
             .collect()
     }
 
+    /// The first unit that the heading of a coordinate gives.
+    fn headed_length_unit(&self) -> Option<&'static Unit> {
+        let lengths = self
+            .table
+            .columns
+            .iter()
+            .zip(&self.roles)
+            .filter(|(_, role)| matches!(role, Role::X | Role::Y | Role::Height));
+        lengths.filter_map(|(column, _)| column.heading.known_unit()).next()
+    }
+
     /// The unit that the user or the file gives a column, if it suits `wanted`.
     pub fn stated_unit(&self, at: usize, wanted: &Unit) -> Option<&'static Unit> {
         let column = &self.table.columns[at];
@@ -124,15 +146,7 @@ impl Sheet {
             Answer::Unit(position, symbol) if *position == column.position => Unit::parse(symbol),
             _ => None,
         });
-        let shared = || {
-            let lengths = self
-                .table
-                .columns
-                .iter()
-                .zip(&self.roles)
-                .filter(|(_, role)| matches!(role, Role::X | Role::Y | Role::Height));
-            self.source.length_unit().or(lengths.filter_map(|(column, _)| column.heading.known_unit()).next())
-        };
+        let shared = || self.source.length_unit().or(self.headed_length_unit());
         let is_geometry = matches!(self.kind, Kind::Profiles | Kind::Scan) && wanted.dimension == Dimension::Length;
         chosen
             .filter(suits)
@@ -185,13 +199,24 @@ impl Sheet {
                 notices.push(notice);
             }
         }
+        let (role, middle) = (self.roles[at], || column.middle() * unit.size / wanted.size);
+        if role
+            .plausible()
+            .is_some_and(|span| role.unit() == Some(wanted) && middle().is_finite() && !span.contains(middle()))
+        {
+            let [name, label, middle] = [self.name(at), role.label(), &significant(middle(), 4)];
+            notices.push(Notice::Warning(format!(
+                "Column {name} is about {middle} {}, which is not a likely {label}. Check that it is in {}.",
+                wanted.symbol, unit.symbol
+            )));
+        }
         Ok(column.values.iter().map(|value| value * (unit.size / wanted.size)).collect())
     }
 
     /// The role's own unit, unless the heading or the values speak against it.
     fn default_unit(&self, at: usize, wanted: &'static Unit) -> Result<&'static Unit> {
-        let (Column { heading, position, values, .. }, role) = (&self.table.columns[at], self.roles[at]);
-        let middle = || median(&finite(values.iter().map(|value| value.abs()).filter(|value| *value > 0.0)));
+        let (column @ Column { heading, position, .. }, role) = (&self.table.columns[at], self.roles[at]);
+        let middle = || column.middle();
         // Brackets may also hold another name for the column, as in "P1 (upper wall)" or "Peak slope (BI)".
         let is_remark = role == Role::Height
             || matches!(heading.unit.as_str(), "" | "-")
@@ -260,6 +285,8 @@ impl Sheet {
         };
         let columns =
             self.table.columns.iter().zip(&self.roles).enumerate().take(super::limits::COLUMNS).map(column).collect();
-        Preview { rows: self.rows(), sheets: self.table.sheets.clone(), columns }
+        let is_bare = matches!(self.kind, Kind::Profiles | Kind::Scan) && self.headed_length_unit().is_none();
+        let length_unit = is_bare.then(|| self.source.length_unit().map_or("mm", |unit| unit.symbol).into());
+        Preview { rows: self.rows(), sheets: self.table.sheets.clone(), columns, length_unit }
     }
 }

@@ -5,6 +5,7 @@ use crate::Error;
 use crate::document::ResultTable;
 use crate::job::{Asset, Context, Raw};
 use serde::{Deserialize, Serialize};
+use std::mem::discriminant;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Source {
@@ -35,6 +36,8 @@ pub enum Answer {
     /// The unit of every length in a profile or scan that does not state its own.
     LengthUnit(String),
     SpacingMm(f64),
+    /// The cells were typed on the page, where a point is always the decimal mark.
+    Typed,
     /// Go on as the question proposed: without some rows, or across a gap.
     Proceed,
 }
@@ -65,6 +68,18 @@ impl Source {
     /// The latest answer that `read` has a use for.
     pub fn answer<T>(&self, read: impl Fn(&Answer) -> Option<T>) -> Option<T> {
         self.answers.iter().rev().find_map(read)
+    }
+
+    /// The answers that no later one overrides.
+    pub fn standing_answers(&self) -> impl Iterator<Item = &Answer> {
+        let subject = |answer: &Answer| match answer {
+            Answer::Role(column, _) | Answer::Unit(column, _) => (discriminant(answer), *column),
+            _ => (discriminant(answer), 0),
+        };
+        let stands = move |(at, answer): &(usize, &Answer)| {
+            self.answers[at + 1..].iter().all(|later| subject(later) != subject(answer))
+        };
+        self.answers.iter().enumerate().filter(stands).map(|(_, answer)| answer)
     }
 
     /// Asks whether to go on, unless the user has already said so.

@@ -53,6 +53,13 @@ impl Column {
         crate::stats::Span::of(self.values.iter().copied())
     }
 
+    /// The median size of the values that are not zero.
+    pub fn middle(&self) -> f64 {
+        crate::stats::median(&crate::stats::finite(
+            self.values.iter().map(|value| value.abs()).filter(|value| *value > 0.0),
+        ))
+    }
+
     /// The cell as text. Empty where it is missing.
     pub fn label(&self, row: usize) -> String {
         let find = |cells: &[(usize, String)]| {
@@ -225,6 +232,17 @@ impl Table {
         let no_commas = !seen[1] && !semicolons && self.columns.iter().all(|column| column.either[1].is_empty());
         let answered = source.answer(|answer| if let Answer::Decimal(mark) = answer { Some(*mark) } else { None });
         for column in self.columns.iter_mut().filter(|column| column.is_numeric()) {
+            if source.answers.contains(&Answer::Typed) {
+                let Some(row) = column.either[DecimalMark::Comma as usize].first().map(|&row| row as usize) else {
+                    continue;
+                };
+                let (value, line, name) = (column.values[row], self.lines[row], &column.heading.name);
+                let cell = format!("{value:.3}").replace('.', ",");
+                return Err(error!(
+                    "Row {line}, column {name}: '{cell}' can be read in two ways. Type {value} or {:.0}.",
+                    value * 1e3
+                ));
+            }
             let decimal = sole(column.decimal).or(answered).or(sole(seen)).or(no_commas.then_some(DecimalMark::Point));
             for (mark, other, sign) in
                 [(DecimalMark::Point, DecimalMark::Comma, "."), (DecimalMark::Comma, DecimalMark::Point, ",")]

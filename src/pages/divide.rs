@@ -3,7 +3,7 @@
 use super::study::View;
 use super::{Part, Shown};
 use crate::Result;
-use crate::job::{Context, Job, Runner, Share};
+use crate::job::{Context, Job, Lane, Runner, Share};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -15,6 +15,11 @@ pub struct ShareOfPart {
 
 impl Job for ShareOfPart {
     type Output = Share;
+
+    /// A part whose shares are done is joined before the next part's shares start.
+    fn lane(&self) -> Lane {
+        Lane::Bulk
+    }
 
     fn run(self, context: &Context) -> Result<Share> {
         context.share(self.index, self.of, || self.part.run(context))

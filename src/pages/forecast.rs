@@ -1,7 +1,7 @@
 //! The Forecast page: rate by section, and the drive's duration.
 
 use super::{given, mark_synthetic};
-use crate::chart::{Axis, Chart, Shape};
+use crate::chart::{Axis, Chart, Mark, Shape};
 use crate::document::{Document, Figure, Notice, ResultTable, count, fixed, list, significant};
 use crate::import::{Kind, Sheet, Source};
 use crate::job::Context;
@@ -63,16 +63,16 @@ impl Input {
         let scored = comparison.chosen(name);
         let model =
             context.remember(&scored.entry.model, || RateModel::of_study(study, &comparison, scored, context))?;
-        let error = if scored.entry.candidate.is_formula() {
-            "bootstrap refits".into()
-        } else {
-            format!("the bias of each of {}", comparison.folds.description)
-        };
-        let mut notices = vec![Notice::Note(format!(
-            "{} is fitted to {}. Its error comes from {error}. The band leaves out how another machine or site differs from that log.",
-            scored.name(),
-            study.source.name
-        ))];
+        let (folds, fitted) =
+            (&comparison.folds.description, format!("{} is fitted to {}.", scored.name(), study.source.name));
+        let elsewhere = "The band leaves out how another machine or site differs from that log.";
+        let mut notices = vec![match scored.entry.candidate.is_formula() {
+            true => Notice::Note(format!("{fitted} Its error comes from bootstrap refits. {elsewhere}")),
+            false if model.alternatives.is_empty() => Notice::Warning(format!(
+                "{fitted} Its error over a whole drive cannot be judged from {folds}, so the band leaves it out and is too narrow. Validate on three or more folds. {elsewhere}"
+            )),
+            false => Notice::Note(format!("{fitted} Its error comes from the bias of each of {folds}. {elsewhere}")),
+        }];
         notices.extend(
             study
                 .source
@@ -304,6 +304,11 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
     );
     before.iter().for_each(|before| document.table(recalibration(before, &forecast)));
     charts(&drive, &forecast, before.as_ref(), &mut document);
+    let duration = ResultTable::new("Duration of the drive", "Estimate", ["Best estimate", "P10", "P50", "P90"]);
+    document.table(duration.fixed("Working days", 2, [hours / per_day, p10, p50, p90]).folded());
+    let drivers = ResultTable::new("Sources of uncertainty", "Source", forecast.drivers.iter().map(|driver| &driver.0));
+    document
+        .table(drivers.fixed("P10 to P90, alone (days)", 2, forecast.drivers.iter().map(|driver| driver.1)).folded());
     cross_checks(input, &sheet, &drive, (&name, &rates), &mut document);
     let table = ResultTable::new("Ground by section", "Section", drive.sections.iter().map(|section| &section.name));
     let columns = model.inputs.iter().enumerate().flat_map(|(i, input)| {
@@ -369,7 +374,7 @@ pub(super) fn sliders(rock: [f64; 5], study: Option<&Study>, context: &Context) 
     // The axis holds still while a slider moves.
     document.chart(
         Chart::bars("Every model in this rock", "ROP (m/h)", &names, &[("", rates)])
-            .line("", None, vec![[3.5, 0.0]])
+            .guide(Mark::Line, None, vec![[3.5, 0.0]])
             .shape(Shape::Wide),
     );
     Ok(document)

@@ -27,7 +27,8 @@ pub enum Part {
     Sections(surface::Input),
     Strength(strength::Input),
     Explore(Source, study::ExploreSettings),
-    Mixture(Source, study::MixtureSettings, Option<profiles::Input>, study::TypedRow),
+    /// The open profiles come with the sampling interval that the user has given for the table.
+    Mixture(Source, study::MixtureSettings, Option<(profiles::Input, Option<f64>)>, study::TypedRow),
     Study(study::Chosen, study::View),
     Forecast(forecast::Input),
     Sliders([f64; 5], Option<Study>),
@@ -43,6 +44,21 @@ pub struct Shown {
 impl From<Document> for Shown {
     fn from(document: Document) -> Self {
         Self { document, choices: Vec::new() }
+    }
+}
+
+impl Part {
+    /// A view of a study, with only as much as it depends on, so that it is not calculated again for the rest.
+    pub fn of_study(study: &Study, model: &str, view: study::View) -> Self {
+        use study::View::*;
+        let of_all = matches!(view, Ranking | AllMetrics | Formulas | Data | AcrossModels | Standardising | Race(_));
+        let mut chosen =
+            study::Chosen { study: study.clone(), model: if of_all { String::new() } else { model.into() } };
+        if view == Formulas {
+            chosen.study.entries.retain(|entry| entry.candidate.is_formula() && entry.candidate.is_fitted());
+            (chosen.study.waiting, chosen.study.notices) = Default::default();
+        }
+        Self::Study(chosen, view)
     }
 }
 

@@ -155,6 +155,14 @@ fn study_model(
         return Ok(None);
     };
     let (scored, x) = (comparison.chosen_fitted(&chosen.model), as_inputs(analyses, &study.inputs, interval));
+    if !scored.entry.candidate.caveat.is_empty() {
+        document.note(format!(
+            "The study's model, {}, is not applied here. {}.",
+            scored.name(),
+            scored.entry.candidate.caveat
+        ));
+        return Ok(None);
+    }
     let predicted = study.model(&scored.entry, context)?.predict(x.view());
     let predicted = predicted
         .into_iter()
@@ -167,10 +175,10 @@ fn study_model(
         .count();
     let synthetic = if study.source.synthetic { ", synthetic" } else { "" };
     document.note(format!(
-        "Study model: {} from {}, applied at {interval} mm, with a 90 % interval of ± {}. Outside its training data or too coarse for it: {}.",
+        "Study model: {} from {}, applied at {interval} mm, with a {} % interval of ± {}. Outside its training data or too coarse for it: {}.",
         scored.name(),
         study.source.name,
-        fixed(scored.margin(), 1),
+        scored.coverage_percent(), fixed(scored.margin(), 1),
         count(outside, "profile")
     ));
     Ok(Some((format!("Study model ({}{synthetic})", scored.name()), predicted.collect())))

@@ -208,6 +208,7 @@ pub(super) fn show_sections(input: &Input, context: &Context) -> Result<Document
     let spread =
         if jrcs.len() > 1 { format!(", with a standard deviation of {}", fixed(sd(&jrcs), 1)) } else { String::new() };
     document.text(format!("Mean JRC of {}: {}{spread}.", count(jrcs.len(), "section"), fixed(mean(&jrcs), 1)));
+    document.notices(&crate::roughness::warnings(&measured.analyses));
     if measured.missed > 0 {
         document
             .warn(format!("{} left out for crossing too little of the surface.", count(measured.missed, "section")));

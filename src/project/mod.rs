@@ -19,7 +19,8 @@ use crate::strength::JrcSource;
 use crate::study::{self, Preset, Study};
 use serde::{Deserialize, Serialize};
 
-/// A field that a saved project lacks takes its default, so adding one needs no migration.
+/// A setting that a saved project lacks takes its default, so adding one needs no migration. The fitted study and its
+/// assets have no defaults: a field added there needs its own `serde(default)`, and any other change a new format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Project {
@@ -176,7 +177,11 @@ impl Project {
     /// Takes back one kind of data from an earlier state, with all that went when it was replaced.
     pub fn restore(&mut self, kind: Kind, earlier: Self) {
         match kind {
-            Kind::Profiles => self.profiles = earlier.profiles,
+            Kind::Profiles => {
+                self.profiles = earlier.profiles;
+                self.profile_detail.references =
+                    self.profile_detail.references.take().or(earlier.profile_detail.references);
+            }
             Kind::Scan => self.surface = earlier.surface,
             Kind::Study => self.study = earlier.study,
             Kind::ShearTests => self.strength = earlier.strength,
@@ -270,25 +275,14 @@ impl Project {
         Some(Part::Mixture(
             self.study.source.clone()?,
             self.study.mixture.clone(),
-            self.open_profiles(),
+            self.open_profiles().map(|profiles| (profiles, self.study.settings.interval_mm)),
             self.study.typed_row.clone(),
         ))
     }
 
-    /// A view of the finished study. One that is about no single model does not change when another is picked.
+    /// A view of the finished study.
     pub fn study_part(&self, view: View) -> Option<Part> {
-        let of_all = matches!(
-            view,
-            View::Ranking
-                | View::AllMetrics
-                | View::Formulas
-                | View::Data
-                | View::AcrossModels
-                | View::Standardising
-                | View::Race(_)
-        );
-        let model = if of_all { String::new() } else { self.study.model.clone() };
-        Some(Part::Study(Chosen { study: self.current_study()?.clone(), model }, view))
+        Some(Part::of_study(self.current_study()?, &self.study.model, view))
     }
 
     pub fn noise_view(&self) -> View {

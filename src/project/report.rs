@@ -44,6 +44,7 @@ fn choices(kind: Kind, source: &Source, context: &Context) -> String {
         Answer::Unit(column, unit) => format!("column {} in {unit}", column + 1),
         Answer::LengthUnit(unit) => format!("lengths in {unit}"),
         Answer::SpacingMm(spacing) => format!("spacing {spacing} mm"),
+        Answer::Typed => "typed on the page".into(),
         Answer::Proceed => "confirmed as it is".into(),
     };
     source
@@ -51,7 +52,7 @@ fn choices(kind: Kind, source: &Source, context: &Context) -> String {
         .then(|| "synthetic".to_string())
         .into_iter()
         .chain(units)
-        .chain(source.answers.iter().map(describe))
+        .chain(source.standing_answers().map(describe))
         .collect::<Vec<_>>()
         .join("; ")
 }
@@ -107,21 +108,22 @@ impl Report {
         ];
         document.table(ResultTable::facts("Project details", &facts));
         details.notes.lines().filter(|line| !line.trim().is_empty()).for_each(|line| document.text(line));
-        let used: Vec<_> = Project::KINDS
-            .into_iter()
-            .map(|kind| (kind, project.sources(kind)))
-            .filter(|(_, sources)| !sources.is_empty())
-            .collect();
+        // Files that were read alike share a row.
+        let mut used: Vec<(Kind, Vec<&String>, String)> = Vec::new();
+        for kind in Project::KINDS {
+            for source in project.sources(kind) {
+                let read_with = choices(kind, source, context);
+                match used.iter_mut().find(|row| row.0 == kind && row.2 == read_with) {
+                    Some(row) => row.1.push(&source.name),
+                    None => used.push((kind, vec![&source.name], read_with)),
+                }
+            }
+        }
         if !used.is_empty() {
             document.table(
-                ResultTable::new("Input files", "Data", used.iter().map(|(kind, _)| kind.name()))
-                    .text(
-                        "File",
-                        used.iter().map(|(_, sources)| {
-                            list(&sources.iter().map(|source| &source.name).collect::<Vec<_>>(), MOST_ROWS)
-                        }),
-                    )
-                    .text("Read with", used.iter().map(|(kind, sources)| choices(*kind, &sources[0], context))),
+                ResultTable::new("Input files", "Data", used.iter().map(|row| row.0.name()))
+                    .text("File", used.iter().map(|row| list(&row.1, MOST_ROWS)))
+                    .text("Read with", used.iter().map(|row| &row.2)),
             );
         }
         if project.study.source.is_some() && project.current_study().is_none() {

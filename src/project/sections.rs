@@ -11,6 +11,7 @@ pub enum Section {
     Surface,
     Strength,
     Study,
+    Metrics,
     Exploration,
     Explanation,
     Race,
@@ -19,9 +20,9 @@ pub enum Section {
 }
 
 impl Section {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use Section::*;
-        [Profiles, Surface, Strength, Study, Exploration, Explanation, Race, Predictions, Forecast]
+        [Profiles, Surface, Strength, Study, Metrics, Exploration, Explanation, Race, Predictions, Forecast]
     };
 
     pub fn title(self) -> &'static str {
@@ -30,6 +31,7 @@ impl Section {
             "Surface",
             "Shear strength",
             "Study",
+            "All metrics",
             "Exploration",
             "Explanation",
             "Optimiser race",
@@ -40,7 +42,8 @@ impl Section {
 
     /// The long, supporting sections are in only when asked for.
     pub fn is_chosen(self, project: &Project) -> bool {
-        matches!(self, Self::Exploration | Self::Explanation | Self::Race) == project.toggled_sections.contains(&self)
+        matches!(self, Self::Metrics | Self::Exploration | Self::Explanation | Self::Race)
+            == project.toggled_sections.contains(&self)
     }
 
     /// Empty where the project has nothing for this section.
@@ -54,6 +57,7 @@ impl Section {
                 vec![(project.strength != Default::default()).then(|| Part::Strength(project.strength_input()))]
             }
             Self::Study => views(&[View::Ranking, View::Model, View::Formulas, View::Data]),
+            Self::Metrics => views(&[View::AllMetrics, View::LearningCurve]),
             Self::Exploration => vec![project.explore_part(), project.mixture_part()],
             Self::Explanation => views(&[
                 View::Importance,
@@ -63,7 +67,6 @@ impl Section {
                 project.noise_view(),
                 View::AcrossModels,
                 View::Standardising,
-                View::LearningCurve,
             ]),
             Self::Race
                 if project

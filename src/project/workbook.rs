@@ -1,6 +1,6 @@
 //! Result tables as files for a spreadsheet.
 
-use crate::document::{Cells, Digits, Document, ResultTable};
+use crate::document::{Block, Cells, Digits, Document, ResultTable};
 use crate::job::{Asset, Context, Job, Raw};
 use crate::{Result, error};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
@@ -66,13 +66,14 @@ pub(super) fn write(sections: &[(&str, Document)]) -> Result<Vec<u8>> {
     for (title, document) in sections {
         for block in &document.blocks {
             match block {
-                crate::document::Block::Notice(notice) => notes.push((title, notice.level(), notice.text().into())),
-                crate::document::Block::Figures(figures) => notes
+                Block::Notice(notice) => notes.push((title, notice.level(), notice.text().into())),
+                Block::Figures(figures) => notes
                     .extend(figures.iter().map(|f| (*title, f.label.as_str(), format!("{}. {}", f.value, f.detail)))),
-                crate::document::Block::Equation { label, text, .. } => notes.push((title, label, text.clone())),
-                crate::document::Block::Table(table) if !table.footnote.is_empty() => {
+                Block::Equation { label, text, .. } => notes.push((title, label, text.clone())),
+                Block::Table(table) if !table.footnote.is_empty() => {
                     notes.push((title, &table.caption, table.footnote.clone()))
                 }
+                Block::Text(text) => notes.push((title, "Remark", text.clone())),
                 _ => {}
             }
         }

@@ -14,6 +14,6 @@ pub mod synthetic;
 pub use analysis::{Analysis, Preparation, Window};
 pub(crate) use prepare::level;
 pub use profile::Profile;
-pub use set::{ProfileSet, Results};
+pub use set::{ProfileSet, Results, warnings};
 pub use statistics::Statistics;
 pub use surface::Surface;

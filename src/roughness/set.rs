@@ -86,8 +86,8 @@ impl Results {
                 list(&refusals, 50).replace("., ", ". ")
             )));
         }
-        notices.extend(gather(&analyses, |analysis| &analysis.flags).map(Notice::Warning));
-        notices.extend(gather(&analyses, |analysis| &analysis.notes).map(Notice::Note));
+        notices.extend(warnings(&analyses));
+        notices.extend(gather(&analyses, |analysis| &analysis.notes).into_iter().map(Notice::Note));
         Ok(Self { set, analyses, indices, notices })
     }
 
@@ -100,13 +100,30 @@ impl Results {
     }
 }
 
-/// The commonest remarks, each with the profiles that it is about. The results table has them all.
-fn gather(analyses: &[Analysis], remarks: fn(&Analysis) -> &Vec<String>) -> impl Iterator<Item = String> {
-    let mut names: HashMap<&str, Vec<&str>> = HashMap::new();
+/// Every kind of reason to distrust a JRC that these profiles give.
+pub fn warnings(analyses: &[Analysis]) -> Vec<Notice> {
+    gather(analyses, |analysis| &analysis.flags).into_iter().map(Notice::Warning).collect()
+}
+
+/// Each kind of remark, with the profiles that it is about. The results table has every profile's own.
+fn gather(analyses: &[Analysis], remarks: fn(&Analysis) -> &Vec<String>) -> Vec<String> {
+    // Remarks of one kind start with the same three words, but for their figures and plurals.
+    let kind = |remark: &str| -> String {
+        let words = remark.split(' ').filter(|word| word.starts_with(char::is_alphabetic));
+        words.take(3).map(|word| word.trim_end_matches('s')).collect()
+    };
+    let mut all: Vec<(String, &str, &str)> = Vec::new();
     for analysis in analyses {
-        remarks(analysis).iter().for_each(|remark| names.entry(remark).or_default().push(&analysis.name));
+        all.extend(remarks(analysis).iter().map(|remark| (kind(remark), &remark[..], &analysis.name[..])));
     }
-    let mut names: Vec<_> = names.into_iter().collect();
-    names.sort_by(|a, b| b.1.len().cmp(&a.1.len()).then(a.0.cmp(b.0)));
-    names.into_iter().take(5).map(|(remark, names)| format!("{}: {remark}.", list(&names, 6)))
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    let describe = |of_kind: &[(String, &str, &str)]| {
+        let (remark, names) = (of_kind[0].1, |same: bool| {
+            list(&of_kind.iter().filter(|one| (one.1 == of_kind[0].1) == same).map(|one| one.2).collect::<Vec<_>>(), 6)
+        });
+        let likewise =
+            Some(names(false)).filter(|others| !others.is_empty()).map(|others| format!(" Likewise {others}."));
+        format!("{}: {remark}.{}", names(true), likewise.unwrap_or_default())
+    };
+    all.chunk_by(|a, b| a.0 == b.0).map(describe).collect()
 }

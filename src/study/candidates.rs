@@ -4,7 +4,7 @@ use super::{Dataset, Preset, Settings};
 use crate::learn::formula::{self, Effort, Formula};
 use crate::learn::{self, BoostSettings, ForestSettings, Learner, MlpSettings, SvrSettings};
 use crate::roughness::equations::{EQUATIONS, Input};
-use crate::{Result, tunnel};
+use crate::{Result, error, tunnel};
 use serde::{Deserialize, Serialize};
 
 pub const STACK: &str = "HELIOS-Stack";
@@ -111,6 +111,11 @@ impl Candidate {
         if let Some(Learner::Formula(settings)) = self.learner() { Some(settings) } else { None }
     }
 
+    /// Whether it is a published equation with a known fault, which is ranked and never used.
+    pub fn is_misprint(&self) -> bool {
+        matches!(self.learner(), Some(Learner::Equation(equation)) if EQUATIONS[equation.index].fault.is_some())
+    }
+
     /// Whether it depends on the inputs in a way that was fitted, and so has something to explain.
     pub fn is_fitted(&self) -> bool {
         !matches!(self.learner(), Some(Learner::Mean | Learner::Equation(_)))
@@ -137,8 +142,15 @@ fn equations(data: &Dataset, interval_mm: Option<f64>) -> impl Iterator<Item = C
 
 /// In the order in which they are fitted: the quick ones first, and the stack after its bases.
 pub(super) fn candidates(data: &Dataset, settings: &Settings) -> Result<Vec<Candidate>> {
-    let formula = |name: String, text: &str, limits: &[formula::Limit], effort: Effort| {
+    let formula = |name: String, text: &str, limits: &[formula::Limit], is_typed: bool| {
+        let effort = if is_typed { Effort::THOROUGH } else { Effort::LIGHT };
         let formula = Formula::parse(text, &data.inputs).map_err(|error| error.within(&name))?;
+        // Otherwise a column x3 that is no input would be fitted as a parameter.
+        if let Some(column) = formula.parameters.iter().find(|name| is_typed && data.unused.contains(name)) {
+            return Err(error!(
+                "{name}: the column {column} is not an input. Make it one under Columns, or give the parameter another name."
+            ));
+        }
         Ok(Candidate::single(name, Learner::Formula(formula::Settings { formula, limits: limits.to_vec(), effort })))
     };
     let mut all = Vec::new();
@@ -146,14 +158,14 @@ pub(super) fn candidates(data: &Dataset, settings: &Settings) -> Result<Vec<Cand
         Preset::Tbm => {
             all = tunnel::MODELS
                 .iter()
-                .map(|model| formula(model.name.into(), model.text, &[], Effort::LIGHT))
+                .map(|model| formula(model.name.into(), model.text, &[], false))
                 .collect::<Result<_>>()?
         }
         Preset::Jrc => all.extend(equations(data, settings.interval_mm)),
         Preset::Plain => {}
     }
     for (index, typed) in settings.formulas.iter().enumerate() {
-        all.push(formula(format!("Formula {}", index + 1), &typed.text, &typed.limits, Effort::THOROUGH)?);
+        all.push(formula(format!("Formula {}", index + 1), &typed.text, &typed.limits, true)?);
     }
     all.push(Candidate::single("Mean (baseline)", Learner::Mean));
     let stacked = !settings.left_out.contains(&Family::Stack);

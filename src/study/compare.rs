@@ -2,7 +2,7 @@
 
 use super::fit::SplitResult;
 use super::folds::Folds;
-use super::metrics::{Metric, mse};
+use super::metrics::{Metric, adjusted, mse};
 use super::{Dataset, Entry, Study};
 use crate::job::Context;
 use crate::stats::{finite, sd, sorted};
@@ -21,7 +21,14 @@ pub struct Pairs {
 
 impl Pairs {
     pub fn score(&self, metric: Metric) -> f64 {
-        metric.of(&self.measured, &self.predicted, self.inputs)
+        if metric != Metric::AdjustedR2 {
+            return metric.of(&self.measured, &self.predicted, self.inputs);
+        }
+        // A row that each repeat holds out again is still one row.
+        let mut rows = self.rows.clone();
+        rows.sort_unstable();
+        rows.dedup();
+        adjusted(self.score(Metric::R2), rows.len(), self.inputs)
     }
 
     pub fn residuals(&self) -> Vec<f64> {
@@ -55,7 +62,12 @@ impl Scored {
         &self.entry.candidate.name
     }
 
-    /// Half the width of the 90 % interval: the conformal quantile of the held-out errors.
+    /// How many new rows in a hundred the interval holds: 90, unless there are too few held-out errors to reach that.
+    pub fn coverage_percent(&self) -> usize {
+        (100 * self.held_out.rows.len() / (self.held_out.rows.len() + 1)).min(90)
+    }
+
+    /// Half the width of the interval: the conformal quantile of the held-out errors.
     pub fn margin(&self) -> f64 {
         let errors = sorted(&self.held_out.residuals().iter().map(|residual| residual.abs()).collect::<Vec<_>>());
         let rank = (0.9 * (errors.len() + 1) as f64).ceil() as usize;
@@ -86,7 +98,7 @@ impl Comparison {
     }
 
     fn new(study: &Study, context: &Context) -> Result<Self> {
-        let (data, folds) = (context.load(&study.data)?, study.folds(context)?);
+        let (data, folds) = (context.load(&study.data)?, context.load(&study.folds)?);
         let score =
             |entry: &Entry| {
                 let results = context.load(&entry.results)?;

@@ -48,7 +48,12 @@ pub struct Dataset {
     pub chainage_m: Vec<f64>,
     /// Only where some rows share one.
     pub specimens: Option<Labels>,
+    /// For each row, the first that is the same in every value. Empty where no row is repeated.
+    #[serde(with = "packed")]
+    pub copy_of: Vec<u32>,
     pub classes: Option<Labels>,
+    /// The names of the table's other columns.
+    pub unused: Vec<String>,
     /// The sampling interval of roughness statistics, where the table gives it.
     pub interval_mm: Option<f64>,
     pub notices: Vec<Notice>,
@@ -203,14 +208,20 @@ impl Dataset {
             target.name
         );
         let inputs: Vec<Variable> = columns.iter().map(|(at, values)| variable(sheet, *at, values)).collect();
-        let unused = (0..sheet.roles.len())
-            .filter(|&at| sheet.roles[at] == Role::Unused && !sheet.table.columns[at].heading.text.is_empty());
-        let unused: Vec<String> = unused
-            .map(|at| sheet.name(at).into())
-            .chain(constant.iter().map(|(at, _)| format!("{} (constant)", sheet.name(*at))))
-            .collect();
+        let is_unused = |&at: &usize| {
+            let (role, column) = (sheet.roles[at], &sheet.table.columns[at]);
+            !column.heading.text.is_empty() && (role == Role::Unused || role.is_label() && column.is_numeric())
+        };
+        let unused: Vec<usize> =
+            (0..sheet.roles.len()).filter(is_unused).chain(constant.iter().map(|column| column.0)).collect();
+        let described = |&at: &usize| match sheet.roles[at] {
+            Role::Unused => sheet.name(at).into(),
+            role if role.is_label() => format!("{} (read as {})", sheet.name(at), role.label()),
+            _ => format!("{} (constant)", sheet.name(at)),
+        };
         if !unused.is_empty() {
-            notices.push(Notice::Note(format!("Not used as inputs: {}.", list(&unused, 12))));
+            let described: Vec<String> = unused.iter().map(described).collect();
+            notices.push(Notice::Note(format!("Not used as inputs: {}.", list(&described, 12))));
         }
         let lacking: Vec<&str> = tunnel::INPUTS
             .into_iter()
@@ -231,6 +242,8 @@ impl Dataset {
             values: (0..y.len()).flat_map(|row| columns.iter().map(move |(_, values)| values[row])).collect(),
             lines: rows.iter().map(|&row| sheet.table.lines[row] as u32).collect(),
             specimens: Labels::read(sheet, Role::Specimen, &rows, None),
+            copy_of: Vec::new(),
+            unused: unused.into_iter().map(|at| sheet.name(at).into()).collect(),
             classes: Labels::read(sheet, Role::Class, &rows, Some("Not given")),
             interval_mm: (intervals.high <= 1.2 * intervals.low).then(|| intervals.at(0.5)),
             inputs,
@@ -239,6 +252,7 @@ impl Dataset {
             chainage_m,
             notices,
         };
+        data.find_copies();
         data.notices.extend(data.leakage().map(Notice::Warning));
         Ok(data)
     }
@@ -262,6 +276,25 @@ impl Dataset {
 
     pub fn input(&self, role: Role) -> Option<usize> {
         self.inputs.iter().position(|input| input.role == role)
+    }
+
+    /// A copy of a held-out row among the training rows would give its answer away. A table of very few distinct rows
+    /// repeats them by design, and is left as it is.
+    fn find_copies(&mut self) {
+        let mut first = HashMap::new();
+        let copy_of = |(row, inputs): (usize, &[f64])| {
+            let own = inputs.iter().chain([&self.y[row]]).chain(self.chainage_m.get(row));
+            *first.entry(own.map(|value| value.to_bits()).collect::<Vec<_>>()).or_insert(row as u32)
+        };
+        let copy_of = self.values.chunks(self.inputs.len()).enumerate().map(copy_of).collect();
+        if (FEWEST_ROWS..self.rows()).contains(&first.len()) {
+            let copies = count(self.rows() - first.len(), "row");
+            let text = format!(
+                "Exact copies of other rows: {copies}. They are kept, and held out together with their originals."
+            );
+            self.notices.push(Notice::Note(text));
+            self.copy_of = copy_of;
+        }
     }
 
     /// Looks for a target that is a sum, product or quotient of inputs, which learners would only approximate.

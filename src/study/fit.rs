@@ -12,7 +12,6 @@ use crate::stats::pick;
 use crate::{Result, error};
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
 
 /// What one model gave on one split.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -62,6 +61,7 @@ impl Rows {
 #[derive(Serialize, Deserialize)]
 pub struct FitSplits {
     pub data: Asset<Dataset>,
+    pub folds: Asset<Folds>,
     pub settings: Settings,
     pub method: Method,
     pub splits: Vec<usize>,
@@ -71,10 +71,6 @@ pub struct FitSplits {
 
 /// Results, with the models of the splits that keep theirs.
 pub type Batch = Vec<(SplitResult, Option<Model>)>;
-
-pub(super) fn folds(data: &Asset<Dataset>, settings: &Settings, context: &Context) -> Result<Rc<Folds>> {
-    context.remember(&(data, settings), || Folds::new(&*context.load(data)?, settings))
-}
 
 impl FitSplits {
     fn single(
@@ -122,7 +118,7 @@ impl FitSplits {
     }
 
     fn split(&self, index: usize, context: &Context) -> Result<(SplitResult, Option<Model>)> {
-        let (data, folds) = (context.load(&self.data)?, folds(&self.data, &self.settings, context)?);
+        let (data, folds) = (context.load(&self.data)?, context.load(&self.folds)?);
         let (split, seed) = (&folds.splits[index], Seed::from(self.settings.seed).child(1).child(index));
         let inner = || folds.inner(&data, index);
         let (mut result, model, shown) = match &self.method {

@@ -1,17 +1,42 @@
 //! Which rows are held out when. All models share these splits.
 
 use super::{Dataset, Settings, Validation};
+use crate::job::packed;
 use crate::random::{Seed, below, shuffled};
 use crate::stats::{mean, order, pick};
 use crate::{Result, ensure};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "HeldOut", into = "HeldOut")]
 pub struct Split {
     pub train: Vec<usize>,
     pub test: Vec<usize>,
 }
 
+/// A split as it is stored.
+#[derive(Serialize, Deserialize)]
+struct HeldOut {
+    rows: usize,
+    #[serde(with = "packed")]
+    test: Vec<u32>,
+}
+
+impl From<Split> for HeldOut {
+    fn from(Split { train, test }: Split) -> Self {
+        Self { rows: train.len() + test.len(), test: test.into_iter().map(|row| row as u32).collect() }
+    }
+}
+
+impl From<HeldOut> for Split {
+    fn from(HeldOut { rows, test }: HeldOut) -> Self {
+        Self::holding_out(test.into_iter().map(|row| row as usize).collect(), rows)
+    }
+}
+
+/// They are stored with a study, so that its predictions keep their rows however a later version draws folds.
+#[derive(Serialize, Deserialize)]
 pub struct Folds {
     /// Never `Automatic`.
     pub validation: Validation,
@@ -29,6 +54,11 @@ pub struct Folds {
 /// The specimen of each row, where there are enough of them to hold some out, and some out of the rest.
 fn specimens(data: &Dataset) -> Option<&[u32]> {
     data.specimens.as_ref().filter(|labels| labels.names.len() >= 3).map(|labels| &labels.of_row[..])
+}
+
+/// Where no specimen holds them together, exact copies of a row must still stay on its side.
+fn copies(data: &Dataset) -> Option<&[u32]> {
+    Some(&data.copy_of[..]).filter(|copy_of| !copy_of.is_empty())
 }
 
 /// Positions in `rows`, gathered into the units that must stay on one side of a split.
@@ -53,7 +83,7 @@ impl Split {
 
 /// Splits `rows` in `folds` ways, as positions in `rows`. There are fewer folds where there are too few specimens.
 pub fn divide(data: &Dataset, rows: &[usize], validation: Validation, folds: usize, seed: Seed) -> Vec<Split> {
-    divide_units(data, rows, units(rows, specimens(data)), validation, folds, seed)
+    divide_units(data, rows, units(rows, specimens(data).or(copies(data))), validation, folds, seed)
 }
 
 fn divide_units(
@@ -72,7 +102,10 @@ fn divide_units(
     match validation {
         Validation::Holdout => {
             let strata = sorted_by_mean(units, rows, &data.y);
-            tests = vec![strata.chunks(5).flat_map(|five| five[below(five.len(), &mut rng)].clone()).collect()];
+            // A last stratum of fewer than five may give nothing, or the largest target would be held out too often.
+            let pick =
+                |five: &[Vec<usize>]| five.get(below(strata.len().min(5), &mut rng)).cloned().unwrap_or_default();
+            tests = vec![strata.chunks(5).flat_map(pick).collect()];
         }
         Validation::Blocks => {
             let (mut fold, mut rows_left, mut units_left) = (0, rows.len(), units.len());
@@ -130,7 +163,7 @@ impl Folds {
             splits.extend(divide_units(
                 data,
                 &all,
-                units(&all, None),
+                units(&all, copies(data)),
                 Validation::Shuffled,
                 folds,
                 seed.child(repeats),
@@ -162,7 +195,7 @@ impl Folds {
         let (rows, folds) = (&self.splits[split].train, if data.rows() > super::tuning::LARGE_ROWS { 3 } else { 5 });
         match self.validation {
             _ if self.shuffled.contains(&split) => {
-                divide_units(data, rows, units(rows, None), Validation::Shuffled, folds, seed)
+                divide_units(data, rows, units(rows, copies(data)), Validation::Shuffled, folds, seed)
             }
             Validation::Holdout => divide(data, rows, Validation::Shuffled, folds, seed),
             validation => divide(data, rows, validation, folds, seed),

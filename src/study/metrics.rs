@@ -10,6 +10,10 @@ pub fn r2(measured: &[f64], predicted: &[f64]) -> f64 {
     1.0 - mse(measured, predicted) / variance(measured)
 }
 
+pub fn adjusted(r2: f64, rows: usize, inputs: usize) -> f64 {
+    1.0 - (1.0 - r2) * (rows as f64 - 1.0) / rows.saturating_sub(1 + inputs) as f64
+}
+
 fn mean_of(measured: &[f64], predicted: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     measured.iter().zip(predicted).map(|(&m, &p)| term(m, p)).sum::<f64>() / measured.len() as f64
 }
@@ -43,11 +47,11 @@ impl Metric {
 
     /// Not finite where the metric is undefined.
     pub fn of(self, measured: &[f64], predicted: &[f64], inputs: usize) -> f64 {
-        let (rows, mse) = (measured.len() as f64, mse(measured, predicted));
+        let mse = mse(measured, predicted);
         match self {
             Self::R => correlation(measured, predicted),
             Self::R2 | Self::Nse => r2(measured, predicted),
-            Self::AdjustedR2 => 1.0 - mse / variance(measured) * (rows - 1.0) / (rows - 1.0 - inputs as f64).max(0.0),
+            Self::AdjustedR2 => adjusted(r2(measured, predicted), measured.len(), inputs),
             Self::Mse => mse,
             Self::Rmse => mse.sqrt(),
             Self::Mae => mean_of(measured, predicted, |m, p| (m - p).abs()),

@@ -1,7 +1,7 @@
 //! Plans a study, and runs it model by model on any runner.
 
 use super::candidates::candidates;
-use super::fit::{self, SplitResult};
+use super::fit::SplitResult;
 use super::folds::Folds;
 use super::tuning::{LARGE_ROWS, SMALL_ROWS};
 use super::{Candidate, Collect, Dataset, FitSplits, Method, Preset, Settings, Tuning, Variable};
@@ -35,7 +35,10 @@ pub struct Study {
     pub asked: Settings,
     /// The settings as they took effect.
     pub settings: Settings,
+    /// The version of Rockbench that fitted it.
+    pub version: String,
     pub data: Asset<Dataset>,
+    pub folds: Asset<Folds>,
     pub preset: Preset,
     pub inputs: Vec<Variable>,
     pub target: Variable,
@@ -90,8 +93,11 @@ impl Job for PlanStudy {
             let specimens = count(labels.names.len(), "specimen");
             notices.push(Notice::Warning(format!("The rows come from only {specimens}, too few to hold any out. The scores do not show how a model does on another specimen.")));
         }
+        let folds = Folds::new(&data, &settings)?;
         Ok(Study {
-            splits: Folds::new(&data, &settings)?.splits.len(),
+            version: crate::VERSION.into(),
+            splits: folds.splits.len(),
+            folds: context.store(&folds)?,
             waiting: candidates(&data, &settings)?,
             data: context.store(&*data)?,
             preset: data.preset,
@@ -138,28 +144,28 @@ async fn fit_one(runner: &impl Runner, plan: &Study, candidate: Candidate) -> Re
     } else {
         Vec::new()
     };
-    let is_quick = matches!(candidate.learner(), Some(Learner::Mean | Learner::Equation(_)))
-        || (plan.rows <= SMALL_ROWS && candidate.is_formula());
+    // Quick fits go several to a job, since each job costs a round trip to the page.
+    let together = match candidate.learner() {
+        Some(Learner::Mean | Learner::Equation(_) | Learner::Linear) => 12,
+        Some(Learner::Formula(_)) if plan.rows <= SMALL_ROWS => 3,
+        _ => 1,
+    };
     let splits: Vec<usize> = (0..plan.splits).collect();
     let job = |splits: &[usize]| FitSplits {
         data: plan.data.clone(),
+        folds: plan.folds.clone(),
         settings: plan.settings.clone(),
         method: candidate.method.clone(),
         splits: splits.to_vec(),
         bases: bases.clone(),
     };
-    let batches =
-        try_join_all(splits.chunks(if is_quick { 12 } else { 1 }).map(|splits| runner.run(job(splits)))).await?;
+    let batches = try_join_all(splits.chunks(together).map(|splits| runner.run(job(splits)))).await?;
     runner.run(Collect { candidate, batches }).await
 }
 
 impl Study {
     pub fn entry(&self, name: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.candidate.name == name)
-    }
-
-    pub fn folds(&self, context: &Context) -> Result<Rc<Folds>> {
-        fit::folds(&self.data, &self.settings, context)
     }
 
     pub fn bases(&self) -> Result<Vec<&Entry>> {

@@ -13,6 +13,9 @@ use std::rc::Rc;
 /// The mean spacing of the Queens log, and the default for a table without chainage.
 const USUAL_SPACING_M: f64 = 50.0;
 
+/// The biases of fewer folds than this say nothing of their spread.
+const FEWEST_FOLDS: usize = 3;
+
 pub struct RateModel {
     pub inputs: Vec<Variable>,
     pub best: Rc<dyn Predict>,
@@ -58,7 +61,7 @@ impl RateModel {
                 };
                 alternatives.push((model, shift));
             }
-        } else {
+        } else if folds.len() >= FEWEST_FOLDS {
             for fold in &mut folds {
                 let bias = mean(fold);
                 fold.iter_mut().for_each(|residual| *residual -= bias);

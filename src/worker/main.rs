@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 use wire::{Reply, Request};
 
-const SMALL_BYTES: usize = 256 << 10;
+const SMALL_BYTES: usize = 64 << 10;
 const PROGRESS_MS: f64 = 80.0;
 /// A blob is read in pieces of this size, so that a large file is not held twice.
 const PIECE_BYTES: usize = 16 << 20;

@@ -33,7 +33,7 @@ fn plain(_: usize, value: f64) -> String {
     value.to_string()
 }
 
-fn log() -> String {
+pub fn log() -> String {
     log_with(HEADER, plain, ",")
 }
 
@@ -48,11 +48,11 @@ fn same(bytes: impl Into<Vec<u8>>) -> String {
     data.notices.iter().map(|notice| notice.text()).collect()
 }
 
-fn answered(source: &Source, answer: Answer) -> Source {
+pub fn answered(source: &Source, answer: Answer) -> Source {
     Source { answers: vec![answer], ..source.clone() }
 }
 
-fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
+pub fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     let mut workbook = rust_xlsxwriter::Workbook::new();
     for (name, text) in sheets {
         let sheet = workbook.add_worksheet().set_name(*name).unwrap();
@@ -68,7 +68,7 @@ fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     workbook.save_to_buffer().unwrap()
 }
 
-fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in members {
         zip.start_file(*name, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
@@ -77,7 +77,7 @@ fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn ods(text: &str) -> Vec<u8> {
+pub fn ods(text: &str) -> Vec<u8> {
     let cell = |cell: &str| match cell.parse::<f64>() {
         Ok(_) => format!(r#"<table:table-cell office:value-type="float" office:value="{cell}"/>"#),
         Err(_) => format!(r#"<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>"#),
@@ -321,4 +321,29 @@ fn limits_are_named() {
         desk.dataset("bomb.xlsx", zipped(&[("xl/worksheets/sheet1.xml", &vec![b' '; 100_000_001])])),
         &["unzips", "100 MB"],
     );
+}
+
+#[test]
+fn profiles_may_be_named_by_letters_and_have_missing_cells() {
+    let (desk, names) = (Desk::default(), ["A", "B", "C", "D", "E", "F", "G", "H"]);
+    let cell = |k: usize, i: usize| if k == 1 && (i == 7 || i > 180) { "n/a".into() } else { height(k, i).to_string() };
+    let line = |i: usize| format!("{},{}\n", i as f64 / 2.0, [0, 1, 2, 3, 4, 5, 6, 7].map(|k| cell(k, i)).join(","));
+    let text = format!("x,{}\n{}", names.join(","), (0..201).map(line).collect::<String>());
+    let set = ProfileSet::load(&[desk.file("p.csv", text)], &desk).unwrap();
+    assert_eq!(set.traces.iter().map(|trace| &trace.name).collect::<Vec<_>>(), names);
+    assert!(format!("{:?}", set.notices).contains("B (row 9, 183 to 202)"), "{:?}", set.notices);
+}
+
+#[test]
+fn a_measurement_is_not_taken_for_a_name() {
+    let data = Desk::default().dataset("t.csv", log_with("Sample,Joint angle,Index,c,d,e,Label", plain, ",")).unwrap();
+    assert_eq!((data.names().join(" "), &data.target.name[..]), ("Joint angle Index c d e".into(), "Label"));
+    assert!(format!("{:?}", data.notices).contains("Sample (read as Specimen)"));
+}
+
+#[test]
+fn a_stated_unit_that_gives_unlikely_values_is_doubted() {
+    let notices = |text: String| format!("{:?}", Desk::default().dataset("t.csv", text).unwrap().notices);
+    assert!(notices(log().replace("UCS (MPa)", "UCS (kPa)")).contains("not a likely UCS"));
+    assert!(!notices(log()).contains("likely"));
 }

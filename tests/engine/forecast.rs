@@ -3,7 +3,7 @@
 use crate::common::*;
 use rockbench::document::{Block, Document, ResultTable};
 use rockbench::examples::tunnel_log;
-use rockbench::import::Kind;
+use rockbench::import::{Answer, Kind};
 use rockbench::learn::{Predict, columns};
 use rockbench::pages::{Part, forecast};
 use rockbench::random::{Seed, normal};
@@ -218,5 +218,34 @@ fn a_synthetic_study_is_not_the_default_model() {
         source.synthetic = synthetic;
         let document = page(DRIVE, Some((&desk, desk.study(&source, formulas_only()).0))).unwrap();
         assert_eq!(format!("{document:?}").contains("Published M6"), uses_published);
+    }
+}
+
+#[test]
+fn only_inputs_have_ranges_and_a_typed_comma_is_never_guessed() {
+    let drive = "From,To,BI,UCS,α,DPW,BTS,ROP min\n0,100,30,140,45,0.8,9.5,1.5\n";
+    let shown = format!("{:?}", page(drive, None).unwrap());
+    assert!(shown.contains("no part in the forecast: ROP min") && !shown.contains("Bored"));
+    let desk = Desk::default();
+    let typed = |rate: &str| {
+        let source = desk.file("", format!("From\tTo\tROP\n0\t10\t1,5\n10\t20\t1.85\n20\t30\t{rate}\n"));
+        Kind::Drive.sheet(&crate::files::answered(&source, Answer::Typed), &desk)
+    };
+    assert_eq!(typed("1.620").unwrap().table.columns[2].values, [1.5, 1.85, 1.62]);
+    refused(typed("1,620"), &["Row 4, column ROP", "Type 1.62 or 1620"]);
+}
+
+#[test]
+fn a_holdout_says_that_it_cannot_give_a_learners_error() {
+    use rockbench::study::{Family, Settings, Validation};
+    let desk = Desk::default();
+    let source = desk.table(&tunnel_log(40, &mut Seed(1).rng()).unwrap());
+    let left_out = Family::ALL.into_iter().filter(|family| *family != Family::Forest).collect::<Vec<_>>();
+    for (validation, is_unknown) in [(Validation::Holdout, true), (Validation::Blocks, false)] {
+        let study =
+            Some(desk.study(&source, Settings { validation, left_out: left_out.clone(), ..Settings::default() }).0);
+        let settings = forecast::Settings { model: "Random forest".into(), ..Default::default() };
+        let input = forecast::Input { source: desk.file("d.csv", DRIVE), settings, study };
+        assert_eq!(format!("{:?}", desk.local.now(Part::Forecast(input)).unwrap()).contains("too narrow"), is_unknown);
     }
 }

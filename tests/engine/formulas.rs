@@ -79,7 +79,7 @@ fn nist_problems_reach_their_certified_sums() {
         unaided.extend(reaches(&fit(text, Vec::new(), &x, &y).0).then_some(name));
     }
     println!("{} without starting values: {unaided:?}", unaided.len());
-    assert!(unaided.len() >= 15);
+    assert_eq!(unaided.len(), 18);
 }
 
 /// M5 has a second valley, in which its power of α fades into M4's logarithm.
@@ -149,4 +149,20 @@ fn errors_point_at_their_place() {
     assert!(parse(&format!("{}x{}", "(".repeat(50), ")".repeat(50))).is_ok());
     refused(parse(&format!("{}x{}", "(".repeat(51), ")".repeat(51))), &["50 levels"]);
     refused(parse(&(0..31).map(|i| format!("p{i}")).collect::<Vec<_>>().join("+")), &["30 parameters"]);
+}
+
+#[test]
+fn only_the_target_stands_before_the_equals_sign() {
+    for left in ["y", "ROP (m/h)", "y(x)", "Rate of penetration", "\"w/c\""] {
+        assert_eq!(parse(&format!("{left} = a + b*x")), parse("a + b*x"), "{left}");
+    }
+    for left in ["ln(y)", "log y", "1/y", "sqrt(y)", "y - c", "y^2", "y(x)/2", ""] {
+        refused(parse(&format!("{left} = a + b*x")), &["Only the target"]);
+    }
+}
+
+#[test]
+fn a_name_with_signs_in_it_is_written_in_quotes() {
+    let fitted = Fitted { formula: parse("a - x^b").unwrap(), coefficients: vec![1.0, 0.5] };
+    assert_eq!(fitted.text(&["w-c".into()]), "1 − \"w-c\"^0.5");
 }

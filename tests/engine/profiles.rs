@@ -136,3 +136,17 @@ fn fractal_methods_recover_known_dimensions() {
     near(fractal::lee_jrc(1.015).unwrap(), 19.97596, 1e-6);
     assert_eq!(fractal::lee_jrc(1.02), None);
 }
+
+#[test]
+fn a_rare_warning_is_not_crowded_out_by_common_ones() {
+    let flagged = |k: usize| {
+        let mut points = sine(0.5, if k == 7 { 30.0 } else { 100.0 });
+        points[10 + 3 * k][1] += if k == 7 { 0.0 } else { 9.0 };
+        Analysis { name: format!("P{k}"), ..analyse(points).unwrap() }
+    };
+    let warnings = format!("{:?}", rockbench::roughness::warnings(&(0..8).map(flagged).collect::<Vec<_>>()));
+    assert!(
+        warnings.contains("P7: much shorter") && warnings.contains("Likewise P1, P2, P3, P4, P5, P6."),
+        "{warnings}"
+    );
+}

@@ -4,8 +4,8 @@ use crate::common::*;
 use calamine::{Data, Reader};
 use futures::executor::block_on;
 use rockbench::examples::{Example, MakeExample, tunnel_log};
+use rockbench::import::{Answer, Source};
 use rockbench::job::encode;
-use rockbench::pages::study::View;
 use rockbench::project::{Export, Pack, Project, Report, ReportFormat, Section, Unpack};
 use rockbench::random::Seed;
 use rockbench::study::{Settings, Tuning, TypedFormula};
@@ -14,8 +14,7 @@ use std::io::{Cursor, Read, Write};
 /// A small project that has every kind of model in it.
 pub fn project(desk: &Desk) -> Project {
     let mut project = Project { name: "<b>x</b>".into(), ..Project::default() };
-    let source =
-        rockbench::import::Source { synthetic: true, ..desk.table(&tunnel_log(24, &mut Seed(1).rng()).unwrap()) };
+    let source = Source { synthetic: true, ..desk.table(&tunnel_log(24, &mut Seed(1).rng()).unwrap()) };
     let formulas = vec![TypedFormula { text: "a + b*ln(alpha)".into(), limits: Vec::new() }];
     project.study.settings = Settings { folds: 2, tuning: Tuning::Off, formulas, ..Settings::default() };
     project.study.fitted = Some(desk.study(&source, project.study.settings.clone()).0);
@@ -39,16 +38,16 @@ pub fn pack(desk: &Desk, project: Project) -> Vec<u8> {
     desk.bytes(&desk.local.now(Pack(project)).unwrap().id).unwrap()
 }
 
-/// Every model's prediction for the typed row.
+/// Every model's prediction for the typed row, and the lower end of its interval, which rests on the held-out rows.
 fn predictions(desk: &Desk, mut project: Project) -> Vec<f64> {
     let names: Vec<String> =
         project.current_study().unwrap().entries.iter().map(|entry| entry.candidate.name.clone()).collect();
     let predict = |name: String| {
         project.study.model = name;
         let shown = desk.local.now(project.study_part(project.predict_view()).unwrap()).unwrap();
-        shown.document.tables().next().unwrap().columns[1].numbers().unwrap()[0]
+        [1, 2].map(|column| shown.document.tables().next().unwrap().columns[column].numbers().unwrap()[0])
     };
-    names.into_iter().map(predict).collect()
+    names.into_iter().flat_map(predict).collect()
 }
 
 #[test]
@@ -75,11 +74,7 @@ fn every_released_format_still_opens_whole() {
         let project = unpack(&desk, std::fs::read(&path).unwrap()).unwrap();
         let expected: Vec<f64> = serde_json::from_slice(&std::fs::read(path + ".json").unwrap()).unwrap();
         all_near(&predictions(&desk, project.clone()), &expected, 1e-6);
-        for part in Section::ALL
-            .into_iter()
-            .flat_map(|section| section.parts(&project))
-            .chain(project.study_part(View::AllMetrics))
-        {
+        for part in Section::ALL.into_iter().flat_map(|section| section.parts(&project)) {
             assert!(!desk.local.now(part).unwrap().document.blocks.is_empty());
         }
     }
@@ -102,7 +97,10 @@ fn damaged_and_newer_files_are_refused() {
 #[test]
 fn names_stay_text_and_numbers_stay_numbers_in_exports() {
     let desk = Desk::default();
-    let project = project(&desk);
+    let mut project = project(&desk);
+    project.details.notes = "Checked on site".into();
+    let in_cm = ["m", "cm"].map(|unit| Answer::LengthUnit(unit.into())).to_vec();
+    project.profiles.sources.push(Source { answers: in_cm, ..project.profiles.sources[0].clone() });
     let export = |format| {
         let show = async |part| desk.local.now(part);
         let report = block_on(Report::gather(project.clone(), "2027-01-02".into(), format, show, drop)).unwrap();
@@ -116,14 +114,18 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
             .all(|part| html.contains(part))
     );
     assert!(!html.contains("said Error"));
+    assert!(html.contains("<td>x in mm, Height in mm</td>") && html.contains("Height in cm; lengths in cm</td>"));
     let bytes = export(ReportFormat::Workbook);
     let sheet =
         calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).unwrap().worksheet_range("Profile results").unwrap();
     assert_eq!(sheet[(2, 0)], Data::String("=1+1".into()));
     assert!(matches!(sheet[(2, 1)], Data::Float(_)));
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).unwrap();
+    assert!(matches!(workbook.worksheet_range("Duration of the drive").unwrap()[(4, 1)], Data::Float(_)));
+    assert!(workbook.worksheet_range("Model comparison 2").unwrap().headers().unwrap().contains(&"MAE".into()));
     let (mut zip, mut xml) = (zip::ZipArchive::new(Cursor::new(&bytes)).unwrap(), String::new());
     (0..zip.len()).for_each(|index| drop(zip.by_index(index).unwrap().read_to_string(&mut xml)));
-    assert!(xml.contains("<c ") && !xml.contains("<f>"));
+    assert!(xml.contains("Checked on site") && xml.contains("<c ") && !xml.contains("<f>"));
 }
 
 #[test]

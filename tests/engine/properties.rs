@@ -122,6 +122,33 @@ fn samples() -> Vec<(Kind, String)> {
     ]
 }
 
+fn binary_samples() -> Vec<(Kind, Vec<u8>)> {
+    use crate::{files, surfaces};
+    let corner = |i: u32| [3 * (i % 4), 3 * (i / 4), i % 3].map(f64::from);
+    let corners: Vec<[f64; 3]> = (0..9).flat_map(|i| [0, 1, 4].map(|k| corner(i + i / 3 + k))).collect();
+    vec![
+        (Kind::Scan, surfaces::binary_stl(&corners)),
+        (Kind::Scan, surfaces::ply(&corners, true)),
+        (Kind::Study, files::xlsx(&[("Log", &files::log())])),
+        (Kind::Study, files::ods(&files::log())),
+    ]
+}
+
+/// Damages one member of a workbook inside its archive, where the checksum does not catch it first.
+fn edited_within(bytes: Vec<u8>, member: Index, edits: Edits) -> Vec<u8> {
+    let Ok(mut archive) = zip::ZipArchive::new(std::io::Cursor::new(&bytes)) else { return edited(bytes, edits) };
+    let count = archive.len();
+    let read = |index: usize| {
+        let (mut file, mut content) = (archive.by_index(index).unwrap(), Vec::new());
+        std::io::Read::read_to_end(&mut file, &mut content).unwrap();
+        (file.name().unwrap().to_string(), content)
+    };
+    let mut members: Vec<(String, Vec<u8>)> = (0..count).map(read).collect();
+    let (_, content) = member.get_mut(&mut members);
+    *content = edited(content.clone(), edits);
+    crate::files::zipped(&members.iter().map(|(name, content)| (&name[..], &content[..])).collect::<Vec<_>>())
+}
+
 /// Opens the bytes, and if they read, computes and draws all that their page shows before any model is fitted.
 fn open(kind: Kind, bytes: Vec<u8>, answered: bool) {
     let (desk, mut project) = (Desk::default(), Project::default());
@@ -164,6 +191,11 @@ proptest! {
     #[test]
     fn no_damaged_file_makes_a_page_panic(sample in select(samples()), edits in edits(), answered: bool) {
         open(sample.0, edited(sample.1.into(), edits), answered);
+    }
+
+    #[test]
+    fn no_damaged_binary_file_makes_a_page_panic(sample in select(binary_samples()), member: Index, edits in edits()) {
+        open(sample.0, edited_within(sample.1, member, edits), true);
     }
 
     #[test]

@@ -2,12 +2,16 @@
 
 use crate::common::*;
 use rockbench::examples::{Example, MakeExample};
-use rockbench::learn::{Model, Predict, columns, matrix};
+use rockbench::learn::{Learner, Model, Predict, columns, matrix};
+use rockbench::pages::Part;
+use rockbench::pages::study::{TypedRow, View};
 use rockbench::random::{Seed, shuffled};
 use rockbench::stats::{mean, pick};
 use rockbench::study::folds::Folds;
 use rockbench::study::metrics::Metric;
-use rockbench::study::{Comparison, Family, Preset, STACK, Settings, Tuning, Validation};
+use rockbench::study::{
+    Comparison, Entry, Family, PlanStudy, Preset, STACK, Settings, Tuning, TypedFormula, Validation,
+};
 
 fn held_out(comparison: &Comparison, name: &str) -> f64 {
     assert_eq!(comparison.chosen(name).name(), name);
@@ -130,9 +134,20 @@ fn the_jrc_example_ranks_the_twelve_equations_and_takes_paper_settings() {
     let source = desk.local.now(MakeExample(Example::JrcTable)).unwrap();
     let (study, comparison) = desk.study(&source, Settings { paper: true, ..Settings::default() });
     assert_eq!((study.preset, study.rows, comparison.models.len()), (Preset::Jrc, 112, 22));
-    assert_eq!(comparison.folds.splits[1].test.len(), 23);
+    assert!((22..=23).contains(&comparison.folds.splits[1].test.len()));
     assert!(comparison.chosen("").caveat.is_empty());
     assert!(matches!(study.model(study.entry(STACK).unwrap(), &desk).unwrap().top, Model::Trees(_)));
+    let predict = |model: &str, z2: f64| {
+        let row = TypedRow(vec![("Z2".into(), z2)]);
+        desk.local.now(Part::of_study(&study, model, View::Predict(None, row))).map(|shown| format!("{shown:?}"))
+    };
+    let misprint = study.entries.iter().find(|entry| entry.candidate.is_misprint()).unwrap();
+    refused(predict(&misprint.candidate.name, 0.2), &["gives no predictions", "As printed only"]);
+    let in_z2 =
+        |entry: &&Entry| matches!(entry.candidate.learner(), Some(Learner::Equation(equation)) if equation.input == 0);
+    let sound =
+        &study.entries.iter().filter(in_z2).find(|entry| !entry.candidate.is_misprint()).unwrap().candidate.name;
+    assert_eq!([0.2, 0.9].map(|z2| predict(sound, z2).unwrap().contains("JRC is outside 0–20")), [false, true]);
 }
 
 #[test]
@@ -144,4 +159,47 @@ fn a_target_computed_from_its_inputs_is_called_leakage() {
     assert!(!notices(&columns).contains("leakage"));
     columns[5] = (0..50).map(|row| columns[1][row] / columns[3][row]).collect();
     assert!(notices(&columns).contains("follows almost exactly from var1, var3"));
+}
+
+#[test]
+fn a_table_pasted_twice_scores_no_better() {
+    let once = friedman(80, 1);
+    let twice: Vec<Vec<f64>> = once.iter().map(|column| column.repeat(2)).collect();
+    let [once, twice] = [once, twice].map(|columns| {
+        let desk = Desk::default();
+        held_out(&desk.study(&desk.table(&table_of(&columns)), untuned()).1, "Level-wise boosting")
+    });
+    assert!(twice < once + 0.15 && twice < 0.8, "{twice} against {once}");
+}
+
+#[test]
+fn a_holdout_takes_every_row_one_time_in_five() {
+    let data = Desk::default().dataset("t.csv", table_of(&friedman(16, 1)).to_csv().unwrap()).unwrap();
+    let mut shares = [0.0; 16];
+    for seed in 0..500 {
+        let folds = Folds::new(&data, &Settings { validation: Validation::Holdout, seed, ..Settings::default() });
+        folds.unwrap().splits[1].test.iter().for_each(|&row| shares[row] += 1.0 / 500.0);
+    }
+    all_near(&shares, &[0.2; 16], 0.06);
+}
+
+#[test]
+fn few_held_out_rows_are_counted_as_few() {
+    let desk = Desk::default();
+    let source = desk.table(&table_of(&friedman(20, 1)));
+    let holdout = desk.study(&source, Settings { validation: Validation::Holdout, ..formulas_only() }).1;
+    assert_eq!(holdout.models[0].coverage_percent(), 80);
+    let repeated = desk.study(&source, Settings { repeats: 10, ..formulas_only() }).1;
+    let [plain, adjusted] = [Metric::R2, Metric::AdjustedR2].map(|metric| repeated.models[0].held_out.score(metric));
+    near(1.0 - adjusted, (1.0 - plain) * 19.0 / 14.0, 1e-12);
+}
+
+#[test]
+fn a_column_that_is_no_input_does_not_become_a_parameter() {
+    let desk = Desk::default();
+    let source =
+        desk.table(&table_of(&friedman(20, 1)[..1]).number("x3", [7.0; 20]).number("y", friedman(20, 2).remove(5)));
+    let formulas = vec![TypedFormula { text: "a*var0 + b*x3".into(), limits: Vec::new() }];
+    let settings = Settings { formulas, ..formulas_only() };
+    refused(desk.local.now(PlanStudy { source, settings }), &["column x3 is not an input"]);
 }

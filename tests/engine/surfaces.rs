@@ -15,7 +15,7 @@ fn xyz(points: &[[f64; 3]]) -> String {
     points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect()
 }
 
-fn binary_stl(corners: &[[f64; 3]]) -> Vec<u8> {
+pub fn binary_stl(corners: &[[f64; 3]]) -> Vec<u8> {
     let mut bytes = format!("{:80}", "solid but binary").into_bytes();
     bytes.extend((corners.len() as u32 / 3).to_le_bytes());
     for triangle in corners.chunks(3) {
@@ -29,7 +29,7 @@ fn binary_stl(corners: &[[f64; 3]]) -> Vec<u8> {
     bytes
 }
 
-fn ply(corners: &[[f64; 3]], binary: bool) -> Vec<u8> {
+pub fn ply(corners: &[[f64; 3]], binary: bool) -> Vec<u8> {
     let (format, kind) = if binary { ("binary_little_endian", "double") } else { ("ascii", "float") };
     let (count, faces) = (corners.len() as u32, corners.len() / 3);
     let header = format!(
@@ -244,4 +244,31 @@ fn damaged_and_imprecise_scans_are_named() {
     );
     let metres: Points = rounded.iter().map(|point| point.map(|v| v / 1e3)).collect();
     refused(Surface::load(&desk.file("m.xyz", xyz(&metres)), &desk), &["Which unit"]);
+}
+
+#[test]
+fn a_narrow_matrix_is_not_taken_for_points_nor_coloured_points_for_a_matrix() {
+    let (desk, heights) = (Desk::default(), synthetic::surface(40, 0.5, 0.3, 1.0, &mut Seed(1).rng()));
+    let line = |row: &[f64]| row[..9].iter().map(f64::to_string).collect::<Vec<_>>().join(",") + "\n";
+    refused(
+        Surface::load(&desk.file("m.csv", heights.chunks(40).map(line).collect::<String>()), &desk),
+        &["How far apart"],
+    );
+    let coloured = |[x, y, z]: [f64; 3]| format!("{x} {y} {z} {0} {0} {0}\n", (120.0 + 20.0 * z).round());
+    let cloud: String = grid(40, 0.5, &heights).into_iter().map(coloured).collect();
+    assert_eq!(Surface::load(&desk.file("c.xyz", cloud), &desk).unwrap().points(), 1600);
+}
+
+#[test]
+fn no_facet_bridges_a_ragged_outline_and_flat_triangles_do_not_count() {
+    let (desk, tooth) = (Desk::default(), 0.5 * 20f64.to_radians().tan());
+    let mut points = grid(41, 0.5, &(0..41 * 41).map(|i| tooth * (i % 41 % 2) as f64).collect::<Vec<_>>());
+    let mut corners: Points =
+        (0..40 * 41).filter(|i| i % 41 < 40).flat_map(|i| [0, 1, 42, 0, 42, 41].map(|k| points[i + k])).collect();
+    corners.extend([0, 0, 1, 0, 41, 82].map(|i| points[i]));
+    points.retain(|point| point[0] <= 10.0 || point[1] <= 10.0);
+    let ragged = Surface::load(&desk.file("l.xyz", xyz(&points)), &desk).unwrap();
+    // Three quarters of the squares, and at most the half square in the inner corner.
+    assert!((2400..=2401).contains(&ragged.facets()), "{}", ragged.facets());
+    near(roughness(&desk, &desk.file("t.obj", obj(&corners)))[0], 20.0, 0.03);
 }

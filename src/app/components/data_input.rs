@@ -2,6 +2,7 @@
 //!
 //! Files are tried first, and replace the open ones only once they read.
 
+use super::form::select;
 use super::{button, columns, outcome};
 use crate::services::activity::Activity;
 use crate::services::pool::Pool;
@@ -11,7 +12,7 @@ use leptos::{ev, prelude::*};
 use rockbench::Result;
 use rockbench::document::count;
 use rockbench::examples::{self, Example, MakeExample};
-use rockbench::import::{Answer, Inspect, Inspection, Kind, Source};
+use rockbench::import::{Answer, Inspect, Inspection, Kind, Source, length_units};
 use rockbench::job::Runner;
 use wasm_bindgen::JsCast;
 use web_sys::FileList;
@@ -126,7 +127,7 @@ impl Intake {
 
 fn summary(sources: &[Source], inspection: Option<&Inspection>) -> String {
     let rows = inspection
-        .and_then(|inspection| inspection.preview.as_ref())
+        .and_then(|inspection| inspection.preview.as_ref().filter(|preview| preview.rows > 0))
         .map(|preview| format!(", {}", count(preview.rows, "row")));
     match sources {
         [source] => format!("{}{}", source.name, rows.unwrap_or_default()),
@@ -185,6 +186,14 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
         let stated = preview.get().filter(|_| !is_other())?.units();
         (!stated.is_empty()).then(|| view! { <span class="hint">{stated}</span> })
     };
+    let bare_unit = Memo::new(move |_| preview.get().filter(|_| !is_other())?.length_unit);
+    let has_bare_unit = Memo::new(move |_| bare_unit.with(Option::is_some));
+    let length_unit = move || {
+        let (chosen, pick) = (Signal::derive(move || bare_unit.get().unwrap_or_default()), move |unit| {
+            answer.run(Answer::LengthUnit(unit))
+        });
+        has_bare_unit.get().then(|| select(None, Some("Length unit".into()), length_units().collect(), chosen, pick))
+    };
     // The page's own results report a problem with the open files, so only a question about them is repeated here.
     let shown_problem =
         move || problem.get().filter(|problem| is_other() || matches!(problem, rockbench::Error::Question(_)));
@@ -194,7 +203,8 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
             <div class="row">
                 <label class="picker">{if kind == Kind::Profiles { "Open files" } else { "Open a file" }} <input type="file" multiple=kind == Kind::Profiles on:change=pick /></label>
                 {Example::ALL.into_iter().filter(|example| example.kind() == kind).map(example).collect_view()}
-                <Show when=move || preview.with(Option::is_some)>
+                {length_unit}
+                <Show when=move || preview.with(|preview| preview.iter().any(|preview| !preview.columns.is_empty()))>
                     <button type="button" aria-expanded=move || intake.show_columns.get().to_string() on:click=move |_| intake.show_columns.update(|shown| *shown = !*shown)>"Columns"</button>
                 </Show>
                 <Show when=move || !open.with(Vec::is_empty)>{button("Remove", move || (intake.reading.stop(), workspace.set_sources(kind, Vec::new())).1)}</Show>
@@ -205,7 +215,7 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
             <Show when=move || is_other() && problem.with(Option::is_some) && !open.with(Vec::is_empty)>
                 <p class="hint">"What was open is unchanged. " {button("Keep it", move || intake.reading.start(async move |pool| intake.try_sources(open.get_untracked(), pool).await))}</p>
             </Show>
-            {move || preview.get().filter(|_| intake.show_columns.get()).map(|preview| columns::preview(kind, preview, answer))}
+            {move || preview.get().filter(|preview| intake.show_columns.get() && !preview.columns.is_empty()).map(|preview| columns::preview(kind, preview, answer))}
         </section>
     }
     .into_any()

@@ -6,7 +6,7 @@ use crate::services::workspace::Workspace;
 use crate::services::{assets, browser};
 use leptos::prelude::*;
 use rockbench::Result;
-use rockbench::import::{Answer, DecimalMark, Kind, Role, Source};
+use rockbench::import::{Answer, Kind, Role, Source};
 use rockbench::job::Runner;
 use rockbench::pages::ReadCells;
 use rockbench::study::Variable;
@@ -68,19 +68,16 @@ fn source_of(grid: &Grid, earlier: Option<Source>) -> Result<Source> {
         cells.iter().map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))).collect::<Vec<_>>().join("\t") + "\n"
     };
     let file = assets::add(&browser::blob(&grid.iter().map(line).collect::<String>().into(), "")?.into())?;
-    // The cells are now plain text, in which the reader has written numbers with a point.
-    let earlier = earlier.map(|mut earlier| {
-        earlier.answers.retain(|answer| !matches!(answer, Answer::Sheet(_) | Answer::Decimal(_)));
-        earlier.answers.push(Answer::Decimal(DecimalMark::Point));
-        earlier
-    });
-    Ok(match earlier {
+    let mut source = match earlier {
         Some(earlier) if earlier.name.ends_with("(edited)") || earlier.name == "Typed drive" => {
             Source { file, ..earlier }
         }
         Some(earlier) => Source { file, name: format!("{} (edited)", earlier.name), origin: None, ..earlier },
         None => Source::new("Typed drive", file),
-    })
+    };
+    source.answers.retain(|answer| !matches!(answer, Answer::Sheet(_) | Answer::Decimal(_) | Answer::Typed));
+    source.answers.push(Answer::Typed);
+    Ok(source)
 }
 
 pub fn view() -> AnyView {

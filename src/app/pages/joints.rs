@@ -54,8 +54,11 @@ fn measured_jrc() -> AnyView {
 
 fn references(has_own: bool) -> AnyView {
     let workspace = Workspace::get();
-    let swap = move || {
-        workspace.edit(|project| project.profile_detail.references = (!has_own).then(|| project.profiles.clone()))
+    let swap = move || match has_own {
+        true => workspace.edit_undoably(Kind::Profiles, "Removed your references.", |project| {
+            project.profile_detail.references = None
+        }),
+        false => workspace.edit(|project| project.profile_detail.references = Some(project.profiles.clone())),
     };
     row([button(if has_own { "Use the generated references" } else { "Keep the open profiles as references" }, swap)])
 }

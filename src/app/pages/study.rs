@@ -13,7 +13,7 @@ use rockbench::explore::mixture::Covariance;
 use rockbench::import::Kind;
 use rockbench::learn::stack::Combiner;
 use rockbench::pages::Part;
-use rockbench::pages::study::{Chosen, View};
+use rockbench::pages::study::View;
 use rockbench::project::Project;
 use rockbench::study::{Candidate, Family, Preset, Tuning, Validation, Variable};
 
@@ -93,9 +93,7 @@ fn live(view: View) -> AnyView {
                 Some(&study.source) == project.study.source.as_ref() && study.asked == project.study.settings
             })
         };
-        project
-            .study_part(view.clone())
-            .or_else(|| Some(Part::Study(Chosen { study: so_far()?, model: String::new() }, view.clone())))
+        project.study_part(view.clone()).or_else(|| Some(Part::of_study(&so_far()?, "", view.clone())))
     };
     results_with(Box::new(part), RwSignal::default())
 }

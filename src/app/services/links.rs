@@ -139,6 +139,9 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
         sources.iter_mut().for_each(|source| source.answers = answers.clone().unwrap_or_default());
         project.set_sources(kind, sources);
     }
+    if examples.contains(&Example::ShearTests) {
+        rockbench::examples::lend_rock(&mut project.strength.settings);
+    }
     let open = workspace.project.get_untracked();
     let only_linked =
         Project::KINDS.into_iter().flat_map(|kind| open.sources(kind)).all(|source| source.origin.is_some());

@@ -38,12 +38,7 @@ impl Formula {
     pub fn parse(text: &str, inputs: &[Variable]) -> Result<Self> {
         let text: Vec<char> = text.chars().take(MOST_CHARACTERS + 1).collect();
         ensure!(text.len() <= MOST_CHARACTERS, "The formula is longer than the limit of 2,000 characters.");
-        // "ROP = …" names the target, which the study already knows.
-        let at = text
-            .iter()
-            .position(|&c| c == '=')
-            .filter(|&at| !text[..at].iter().any(|c| "+*^\"".contains(*c)))
-            .map_or(0, |at| at + 1);
+        let at = right_side(&text)?;
         let mut parser =
             Parser { text, at, depth: 0, inputs, formula: Self { nodes: Vec::new(), parameters: Vec::new() } };
         parser.sum()?;
@@ -54,6 +49,29 @@ impl Formula {
             Some(_) => Err(parser.fault("an operator such as + or * is missing")),
         }
     }
+}
+
+/// Where the formula starts. "ROP (m/h) = …" only names the target, but "ln(ROP) = …" would be another model.
+fn right_side(text: &[char]) -> Result<usize> {
+    let is_unquoted = |at: &usize| text[..*at].iter().filter(|&&c| c == '"').count() % 2 == 0;
+    let Some(equals) = (0..text.len()).find(|at| text[*at] == '=' && is_unquoted(at)) else { return Ok(0) };
+    let left: String = text[..equals].iter().collect();
+    let (name, after) = left
+        .split_once(['(', '['])
+        .map_or((&left[..], ""), |(name, rest)| (name, rest.rsplit([')', ']']).next().unwrap_or("")));
+    let name = name.trim();
+    let is_function = FUNCTIONS
+        .iter()
+        .map(|function| function.0)
+        .chain(["log"])
+        .any(|known| name.to_lowercase().split(' ').next() == Some(known));
+    let is_plain =
+        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_ ".contains(c));
+    ensure!(
+        after.trim().is_empty() && (is_plain && !is_function || name.starts_with('"') && name.ends_with('"')),
+        "Only the target itself can stand before the = sign. Solve for it first: ln(y) = a + b*x becomes y = exp(a + b*x)."
+    );
+    Ok(equals + 1)
 }
 
 impl Parser<'_> {

@@ -11,7 +11,15 @@ const ATOM: u8 = 3;
 
 impl Fitted {
     pub fn text(&self, inputs: &[String]) -> String {
-        self.write(inputs, |value| significant(value, 5), str::to_string, " × ").replace('-', "−").replace("e−", "e-")
+        let is_plain =
+            |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let names: Vec<String> =
+            inputs.iter().map(|name| if is_plain(name) { name.clone() } else { format!("\"{name}\"") }).collect();
+        let text = self.write(&names, |value| significant(value, 5), str::to_string, " × ");
+        let signed = |(k, part): (usize, &str)| {
+            if k % 2 == 0 { part.replace('-', "−").replace("e−", "e-") } else { part.into() }
+        };
+        text.split('"').enumerate().map(signed).collect::<Vec<_>>().join("\"")
     }
 
     /// With the inputs in cells A2, B2 and so on, and every digit of the coefficients.

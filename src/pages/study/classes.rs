@@ -170,7 +170,7 @@ fn search(points: &Points, settings: &MixtureSettings, document: &mut Document, 
 pub fn show(
     source: &Source,
     settings: &MixtureSettings,
-    profiles: Option<&profiles::Input>,
+    profiles: Option<&(profiles::Input, Option<f64>)>,
     typed: &TypedRow,
     context: &Context,
 ) -> Result<Document> {
@@ -227,6 +227,11 @@ pub fn show(
         };
         [rows.len().to_string()].into_iter().chain(all.iter().rev().map(range)).collect::<Vec<_>>()
     };
+    let part = if classes.inputs.len() < data.inputs.len() {
+        "only chose the inputs that form them"
+    } else {
+        "plays no part in forming them"
+    };
     let direction = if data.target.role == crate::import::Role::Jrc {
         "from smooth to rough".into()
     } else {
@@ -236,7 +241,7 @@ pub fn show(
         groups
             .iter()
             .fold(table, |table, (name, rows)| table.text(name, ranges(rows)))
-            .footnote(format!("Classes are ordered {direction}. The target plays no part in forming them.")),
+            .footnote(format!("Classes are ordered {direction}. The target {part}.")),
     );
     document.table(classes.table("Membership of each row", &data.lines, data.x()).folded());
     if typed.is_used(&data.inputs) {
@@ -246,10 +251,11 @@ pub fn show(
             ndarray::aview1(&typed.values(&data.inputs)).insert_axis(Axis(0)),
         ));
     }
-    if let Some(profiles) =
+    if let Some((profiles, typed_interval)) =
         profiles.filter(|_| data.inputs.iter().all(|input| crate::roughness::statistics::ROLES.contains(&input.role)))
     {
-        let (results, interval) = (profiles.results(context)?, data.interval_mm.unwrap_or(0.5));
+        let known = data.interval_mm.or(*typed_interval);
+        let (results, interval) = (profiles.results(context)?, known.unwrap_or(0.5));
         let table = classes.table(
             "Class of each open profile",
             results.analyses.iter().map(|analysis| &analysis.name),
@@ -257,7 +263,7 @@ pub fn show(
         );
         document.table(table.footnote(format!(
             "From their statistics at {interval} mm{}.",
-            if data.interval_mm.is_none() { ", since the table gives no interval" } else { "" }
+            if known.is_none() { ", since the table gives no interval" } else { "" }
         )));
     }
     Ok(document)

@@ -178,6 +178,7 @@ fn settings(scene: &Scene, document: &mut Document) {
         ("Inputs standardised", yes_no(settings.standardise)),
         ("GOSS", yes_no(settings.goss)),
         ("Seed", settings.seed.to_string()),
+        ("Fitted by", format!("Rockbench {}", scene.study.version)),
     ];
     document.table(ResultTable::facts("Settings of the study", &facts).folded());
 }

@@ -127,6 +127,13 @@ pub fn show(source: &Source, settings: &ExploreSettings, context: &Context) -> R
             .collect(),
         None => vec![(String::new(), (0..data.rows()).collect())],
     };
+    if let Some(classes) = data.classes.as_ref().filter(|classes| classes.names.len() > groups.len()) {
+        document.note(format!(
+            "{} has {} values, too many to tell apart by colour.",
+            classes.column,
+            classes.names.len()
+        ));
+    }
     let paired = pick(&all, &leading(&strengths, 6));
     if paired.len() < all.len() {
         document.text("For the target and the five inputs most correlated with it.");

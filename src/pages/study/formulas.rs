@@ -35,7 +35,7 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
                 convergence = convergence.line(name, colour, report.convergence.clone());
                 (fitted.clone(), report.standard_errors.clone())
             }
-            Model::Linear(linear) if names.len() <= 12 => {
+            Model::Linear(linear) => {
                 let fitted = Formula::linear(&linear.slopes, linear.intercept);
                 let errors =
                     fitted.standard_errors(scene.data.x(), &scene.data.y, &(0..=names.len()).collect::<Vec<_>>());

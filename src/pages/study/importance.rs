@@ -106,7 +106,7 @@ fn effect_charts(scene: &Scene, effects: &[Effect], method: &str, shown: &[usize
             .collect::<Vec<_>>();
         let y = scene.data.target.qualified(if lines.is_empty() { "Effect" } else { &scene.data.target.name });
         let chart = Chart::new(format!("{method} of {}", variable.name), variable.label(), y).shape(Shape::Small);
-        document.chart(chart.add("", Mark::Hair, None, lines).add("", Mark::Hair, 6, rug).line(
+        document.chart(chart.guide(Mark::Hair, None, lines).guide(Mark::Hair, 6, rug).line(
             "",
             0,
             effect.curve.clone(),

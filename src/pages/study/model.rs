@@ -3,7 +3,7 @@
 use super::Scene;
 use super::data::along_chainage;
 use crate::Result;
-use crate::chart::{Chart, Shape, zip};
+use crate::chart::{Chart, Mark, Shape, zip};
 use crate::document::{Document, ResultTable, count};
 use crate::learn::Predict;
 use crate::learn::stack::Stacked;
@@ -27,8 +27,8 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
         ));
     }
     let ends = Span::of(held_out.predicted.iter().copied());
-    let residuals = Chart::new("Held-out residuals", &predicted, &residual).dashes(
-        "",
+    let residuals = Chart::new("Held-out residuals", &predicted, &residual).guide(
+        Mark::Dashes,
         None,
         vec![[ends.low, 0.0], [ends.high, 0.0]],
     );

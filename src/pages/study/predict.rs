@@ -1,13 +1,20 @@
 //! Predictions for new rows, with their intervals.
 
 use super::{Scene, TypedRow};
-use crate::Result;
 use crate::document::{Document, Figure, ResultTable, count, significant};
 use crate::import::{Kind, Role, Source};
 use crate::learn::{Predict, matrix};
 use crate::pages::mark_synthetic;
+use crate::roughness::equations::SCALE;
+use crate::{Result, ensure};
 
 pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: &mut Document) -> Result<()> {
+    let (name, caveat, percent) =
+        (scene.chosen.name(), &scene.chosen.entry.candidate.caveat, scene.chosen.coverage_percent());
+    ensure!(
+        !scene.chosen.entry.candidate.is_misprint(),
+        "{name} gives no predictions. {caveat}. Choose another model."
+    );
     let (inputs, target, mut notices) = (&scene.data.inputs, &scene.data.target, Vec::new());
     let (mut names, mut columns) = (Vec::new(), vec![Vec::new(); inputs.len()]);
     if let Some(source) = source {
@@ -36,7 +43,10 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
         }
         let undefined =
             (!prediction.is_finite()).then(|| "No prediction: the model has no possible value here".to_string());
+        let off_scale =
+            (target.role == Role::Jrc && !SCALE.contains(*prediction)).then(|| "JRC is outside 0–20".to_string());
         undefined
+            .or(off_scale)
             .into_iter()
             .chain(inputs.iter().zip(row).filter_map(|(input, &value)| input.outside(value)))
             .collect::<Vec<_>>()
@@ -49,12 +59,15 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
             Figure::new(
                 format!("Predicted {}", target.name),
                 format!("{value} {}", target.unit),
-                format!("For the typed row, by {}", scene.chosen.name()),
+                format!("For the typed row, by {name}"),
             ),
-            Figure::new("90 % interval", format!("{lower} to {upper}"), "From the held-out residuals"),
+            Figure::new(format!("{percent} % interval"), format!("{lower} to {upper}"), "From the held-out residuals"),
         ]);
     }
     mark_synthetic(document, [&scene.study.source]);
+    if !caveat.is_empty() {
+        document.warn(format!("{name} is not recommended for design. {caveat}."));
+    }
     document.notices(&notices);
     let flagged = flags.iter().filter(|flag| !flag.is_empty()).count();
     if flagged > 0 {
@@ -70,8 +83,7 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
         .number(target.qualified("Upper"), shifted(margin))
         .text("Flags", flags)
         .footnote(format!(
-            "By {}. Nine in ten of its held-out errors, over {}, lie within the interval.",
-            scene.chosen.name(),
+            "By {name}. The interval holds {percent} % of rows like the training data, judging by the held-out errors over {}.",
             scene.comparison.folds.description
         ));
     // A long table's inputs are in the user's own file, and would only slow the page.

@@ -29,7 +29,7 @@ pub struct Surface {
     /// From the file's axes to the levelled ones.
     rotation: Rotation3<f64>,
     pub spacing_mm: f64,
-    pub preview: Option<Preview>,
+    pub preview: Preview,
     pub notices: Vec<Notice>,
 }
 
@@ -124,7 +124,14 @@ impl Surface {
         ensure!(mesh.triangles.len() >= 8, "The crop leaves too little of the surface. Widen it.");
         let rotation = level(&mut mesh.points)? * self.rotation;
         let plan = self.plan.iter().zip(&keep).filter(|(_, kept)| **kept).map(|(at, _)| *at).collect();
-        Ok(Self { mesh, plan, rotation, spacing_mm: self.spacing_mm, preview: None, notices: self.notices.clone() })
+        Ok(Self {
+            mesh,
+            plan,
+            rotation,
+            spacing_mm: self.spacing_mm,
+            preview: Preview::default(),
+            notices: self.notices.clone(),
+        })
     }
 
     pub fn points(&self) -> usize {

@@ -14,7 +14,7 @@ pub fn normal(points: &[[f64; 3]], triangle: &[u32; 3]) -> Vector3<f64> {
 /// The square of the facet's longest edge, seen from above.
 fn longest_squared(points: &[[f64; 3]], triangle: &[u32; 3]) -> f64 {
     let [a, b, c] = triangle.map(|corner| points[corner as usize]);
-    [(a, b), (b, c), (c, a)].into_iter().map(|(p, q)| (p[0] - q[0]).powi(2) + (p[1] - q[1]).powi(2)).fold(0.0, f64::max)
+    crate::stats::Span::of([(a, b), (b, c), (c, a)].map(|(p, q)| (p[0] - q[0]).powi(2) + (p[1] - q[1]).powi(2))).high
 }
 
 /// Triangulates a cloud, or cleans a mesh's own facets. Returns the spacing of the points in mm.

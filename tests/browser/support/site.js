@@ -15,6 +15,9 @@ export const launchOptions = {
   args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
 };
 
+/** Polling on every frame would make the browser draw frames, and take time from its workers. */
+export const WAITING = { timeout: 600_000, polling: 50 };
+
 /** @type {Record<string, string>} */
 const TYPES = {
   ".html": "text/html",
@@ -57,7 +60,7 @@ export async function serve() {
 export async function settled(page) {
   // A change of address reaches the page a moment after it is made.
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
-  await page.waitForFunction(() => document.querySelector("main")?.ariaBusy === "false", null, { timeout: 600_000 });
+  await page.waitForFunction(() => document.querySelector("main")?.ariaBusy === "false", null, WAITING);
 }
 
 /**
