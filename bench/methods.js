@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { ROOT, SHARED } from "../tests/browser/support/site.js";
 import { jrcTable, regression, tunnel, tunnelLog } from "./data.js";
-import { inBrowser, median, open, table, timed, visit } from "./session.js";
+import { inBrowser, median, open, pickStack, table, timed, visit } from "./session.js";
 
 /** @typedef {import("./data.js").Rows} Rows */
 /** @typedef {import("./run.js").Bench} Bench */
@@ -78,7 +78,11 @@ async function ours(page, work, rows, unseen = [], isTimed = true) {
         values: [...new Float64Array(output.slice(output.findIndex((byte, at) => at > 0 && byte < 128) + 1).buffer)],
       };
     },
-    /** @type {[string, number[][], boolean]} */ ([JSON.stringify(work), [rows.x.flat(), rows.y, unseen.flat()], isTimed]),
+    /** @type {[string, number[][], boolean]} */ ([
+      JSON.stringify(work),
+      [rows.x.flat(), rows.y, unseen.flat()],
+      isTimed,
+    ]),
   );
   return { ms: median(times), values };
 }
@@ -196,7 +200,10 @@ export async function learners(bench) {
   for (const count of bench.rows) {
     const rows = regression(count, bench.seed);
     // On one small table, chance alone moves R² by more than 0.01 between two libraries.
-    const draws = [rows, ...Array.from({ length: count < 1000 ? 29 : 0 }, (_, k) => regression(count, bench.seed + 2 + k))];
+    const draws = [
+      rows,
+      ...Array.from({ length: count < 1000 ? 29 : 0 }, (_, k) => regression(count, bench.seed + 2 + k)),
+    ];
     for (const [name, learner, inBrowserPeer] of LEARNERS) {
       const [[fit, predict], mb] = await inBrowser(bench.site.url, async (page) => [
         await ours(page, { Fit: learner }, rows),
@@ -204,7 +211,8 @@ export async function learners(bench) {
       ]);
       const [score] = await inBrowser(bench.site.url, async (page) => {
         let sum = 0;
-        for (const draw of draws) sum += r2(unseen.y, (await ours(page, { Predict: learner }, draw, unseen.x, false)).values);
+        for (const draw of draws)
+          sum += r2(unseen.y, (await ours(page, { Predict: learner }, draw, unseen.x, false)).values);
         return sum / draws.length;
       });
       const peers = python({ work: "learner", name, ...rows, draws, unseen: unseen.x, truth: unseen.y });
@@ -257,10 +265,15 @@ export async function methods({ site, seed, rows: counts }) {
   }
 }
 
+/** @type {(page: import("@playwright/test").Page, path: string) => Promise<number[]>} */
+async function thrice(page, path) {
+  return [(await open(page, path)).ms, (await open(page, path)).ms, (await open(page, path)).ms];
+}
+
 /** @type {(bench: Bench) => Promise<void>} */
 export async function studies({ site, seed, rows: counts, save }) {
   const [report, rows] = [comparison("Whole jobs, through the page"), regression(counts[0], seed)];
-  /** @type {(workers: number) => Promise<[{ms: number, fitting: number, score: string}, number]>} */
+  /** @type {(workers: number) => Promise<[{ms: number, score: string}, number]>} */
   const whole = (workers) =>
     inBrowser(`${site.url}?workers=${workers}#/study/explore`, async (page) => {
       const runs = [];
@@ -268,7 +281,7 @@ export async function studies({ site, seed, rows: counts, save }) {
         await visit(page, "study/explore");
         const fitting = (await open(page, save("jrc.csv", jrcTable(rows)))).ms;
         await visit(page, "study");
-        await timed(page, () => page.getByLabel("Model", { exact: true }).selectOption("HELIOS-Stack"));
+        await pickStack(page);
         const score = await page
           .getByRole("row", { name: "HELIOS-Stack" })
           .first()
@@ -280,11 +293,10 @@ export async function studies({ site, seed, rows: counts, save }) {
           () => page.getByRole("link", { name: "Explain" }).click(),
           "LIME summed over rows",
         );
-        runs.push({ ms: fitting + explaining.ms, fitting, score });
+        runs.push({ ms: fitting + explaining.ms, score });
       }
       return {
         ms: median(runs.map((run) => run.ms)),
-        fitting: median(runs.map((run) => run.fitting)),
         score: runs[0].score,
       };
     });
@@ -300,23 +312,21 @@ export async function studies({ site, seed, rows: counts, save }) {
     mb,
   );
   report("JRC study, two workers", counts[0], two.ms, [{ name: "One worker", ms: one.ms }]);
-  const log = save("log.csv", tunnelLog(tunnel(1000, seed)));
-  const fit = async (/** @type {number} */ workers) =>
-    (await inBrowser(`${site.url}?workers=${workers}#/study`, (page) => open(page, log)))[0].ms;
-  report("Tunnel study, two workers", 1000, await fit(2), [{ name: "One worker", ms: await fit(1) }]);
+  /** @type {(path: string, workers: number) => Promise<number>} */
+  const fit = async (path, workers) => {
+    const [times] = await inBrowser(`${site.url}?workers=${workers}#/study`, (page) => thrice(page, path));
+    return median(times);
+  };
+  for (const [name, count, text] of /** @type {const} */ ([
+    ["Tunnel", counts[0], tunnelLog(tunnel(counts[0], seed))],
+    ["Tunnel", 1000, tunnelLog(tunnel(1000, seed))],
+    ["JRC", counts[1], jrcTable(regression(counts[1], seed))],
+  ])) {
+    const path = save("study.csv", text);
+    report(`${name} study, two workers`, count, await fit(path, 2), [{ name: "One worker", ms: await fit(path, 1) }]);
+  }
   const path = join(SHARED, "izok-joint/izok.stl");
   if (!existsSync(path)) return console.log("The Izok scan was skipped: ../shared/data is absent.");
-  const [times, scanMb] = await inBrowser(`${site.url}#/surfaces`, async (page) => [
-    await open(page, path),
-    await open(page, path),
-    await open(page, path),
-  ]);
-  report(
-    "Izok scan to polar plot",
-    16672,
-    median(times.map((time) => time.ms)),
-    python({ work: "surface", path }),
-    "",
-    scanMb,
-  );
+  const [times, scanMb] = await inBrowser(`${site.url}#/surfaces`, (page) => thrice(page, path));
+  report("Izok scan to polar plot", 16672, median(times), python({ work: "surface", path }), "", scanMb);
 }

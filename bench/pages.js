@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { ROOT, settled } from "../tests/browser/support/site.js";
+import { ROOT } from "../tests/browser/support/site.js";
 import { csv, drive, jrcTable, profiles, regression, scan, tunnel, tunnelLog } from "./data.js";
-import { inBrowser, open, table, timed, visit } from "./session.js";
+import { inBrowser, open, pickStack, table, timed, visit } from "./session.js";
 
 /** @typedef {import("./run.js").Bench} Bench */
 /** @typedef {import("./session.js").Page} Page */
@@ -17,7 +17,8 @@ const click = (page, name) => timed(page, () => page.getByRole("button", { name,
 async function handIn(page) {
   const steps = { report: await visit(page, "report"), workbook: await click(page, "Download workbook") };
   await visit(page, "projects");
-  return { ...steps, "project file": await click(page, "Download the project") };
+  const autosave = await timed(page, () => page.getByLabel("Name of the open project").fill("Renamed"));
+  return { ...steps, autosave, "project file": await click(page, "Download the project") };
 }
 
 /** @type {(page: Page, path: string) => Promise<Record<string, Timing>>} */
@@ -27,23 +28,36 @@ async function study(page, path) {
     explore: await visit(page, "study/explore"),
     models: await visit(page, "study/models"),
   };
-  await timed(page, () => page.getByLabel("Model", { exact: true }).selectOption("HELIOS-Stack"));
+  await pickStack(page);
   const explain = await visit(page, "study/explain");
   const race = await visit(page, "study/fitting");
   await visit(page, "study/predict");
   return { ...steps, "explain the stack": explain, race, predict: await open(page, path), ...(await handIn(page)) };
 }
 
+/** @type {typeof study} */
+const plain = async (page, path) => ({ open: await open(page, path), ...(await handIn(page)) });
+
+/** @type {typeof study} */
+async function longProfile(page, path) {
+  const steps = { open: await open(page, path) };
+  const redraw = await timed(page, () => page.getByLabel("True scale", { exact: true }).click());
+  return { ...steps, redraw, ...(await handIn(page)) };
+}
+
+/** @type {typeof study} */
+async function importance(page, path) {
+  await open(page, path);
+  await pickStack(page);
+  const follow = () => page.getByRole("link", { name: "Explain" }).click();
+  return { "importance with PDP and ALE": await timed(page, follow, "HELIOS-Stack. Elasticity is") };
+}
+
 /** @type {(bench: Bench) => Promise<void>} */
 export async function pages({ site, seed, save }) {
   const row = table("Features", ["Input", "Steps (s)", "Longest block (ms)", "Peak MB"]);
   /** @type {(name: string, route: string, text: string, steps?: typeof study) => Promise<void>} */
-  const measure = async (
-    name,
-    route,
-    text,
-    steps = async (page, path) => ({ open: await open(page, path), ...(await handIn(page)) }),
-  ) => {
+  const measure = async (name, route, text, steps = plain) => {
     const path = save("input.csv", text);
     const [timings, mb] = await inBrowser(`${site.url}#/${route}`, (page) =>
       page.waitForTimeout(500).then(() => steps(page, path)),
@@ -58,42 +72,34 @@ export async function pages({ site, seed, save }) {
       mb,
     );
   };
-  for (const count of [10, 100, 1000])
-    await measure(`${count} profiles of 200 points`, "profiles", profiles(count, 200, seed));
-  await measure("One profile of a million points", "profiles", profiles(1, 1e6, seed));
+  /** @type {(usual: number) => [number, string][]} */
+  const scaled = (usual) => [1, 10, 100].map((times) => [usual * times, (usual * times).toLocaleString("en")]);
+  const [logOf, jrcOf] = [
+    (/** @type {number} */ rows) => tunnelLog(tunnel(rows, seed)),
+    (/** @type {number} */ rows) => jrcTable(regression(rows, seed)),
+  ];
+  for (const [count, shown] of scaled(10))
+    await measure(`${shown} profiles of 200 points`, "profiles", profiles(count, 200, seed));
+  await measure("One profile of a million points", "profiles", profiles(1, 1e6, seed), longProfile);
   for (const side of [100, 316, 1000])
     await measure(`Scan of ${side} × ${side} points`, "surfaces", scan(side, side, seed));
-  for (const count of [10, 1000])
+  for (const [count, shown] of scaled(10))
     await measure(
-      `${count} shear tests`,
+      `${shown} shear tests`,
       "strength",
       csv("Normal stress,Shear stress,JCS,φr", count, (i) => [1 + (i % 9), 2 + (i % 9), 90, 30]),
     );
-  for (const count of [10, 100, 1000])
-    await measure(`Drive of ${count} sections with ranges`, "forecast", drive(tunnel(count, seed)));
-  await measure("Tunnel log of 151 rows", "study", tunnelLog(tunnel(151, seed)), async (page, path) => ({
-    "M1 to M6": await open(page, path, "Fitted formulas"),
+  for (const [count, shown] of scaled(10))
+    await measure(`Drive of ${shown} sections with ranges`, "forecast", drive(tunnel(count, seed)));
+  for (const [count, shown] of scaled(151)) await measure(`Tunnel log of ${shown} rows`, "study", logOf(count), study);
+  for (const [count, shown] of scaled(112)) await measure(`JRC table of ${shown} rows`, "study", jrcOf(count), study);
+  await measure("Tunnel log of 151 rows", "study", logOf(151), async (page, path) => ({
+    "M1 to M6": await open(page, path, "Mean (baseline)"),
   }));
-  for (const count of [151, 1510])
-    await measure(`Tunnel log of ${count} rows`, "study", tunnelLog(tunnel(count, seed)), study);
-  await measure("JRC table of 112 rows", "study", jrcTable(regression(112, seed)), study);
-  await measure("JRC table of 112 rows, stack", "study", jrcTable(regression(112, seed)), async (page, path) => {
-    await open(page, path);
-    await visit(page, "study/explain");
-    const pick = (/** @type {string} */ model) => page.getByLabel("Model", { exact: true }).selectOption(model);
-    await pick("HELIOS-Stack").then(() => settled(page));
-    await pick("GAM").then(() => settled(page));
-    return {
-      "importance with PDP and ALE": await timed(page, () => pick("HELIOS-Stack"), "HELIOS-Stack. Elasticity is"),
-    };
-  });
-  await measure(
-    "Table of 10,000 rows, study alone",
-    "study",
-    jrcTable(regression(10_000, seed)),
-    async (page, path) => ({ study: await open(page, path) }),
-  );
-  await measure("Table of 10,000 rows", "study", jrcTable(regression(10_000, seed)), study);
+  await measure("JRC table of 112 rows, stack", "study", jrcOf(112), importance);
+  await measure("Table of 10,000 rows", "study", jrcOf(10_000), async (page, path) => ({
+    study: await open(page, path),
+  }));
 }
 
 /** @type {(bench: Bench) => Promise<void>} */
@@ -120,6 +126,7 @@ export async function limits({ site, seed, save }) {
     );
   const long = tunnelLog(tunnel(200_000, seed));
   await attempt("200,000 rows in 99 MB", "study", padded(long, 99), "Best so far");
+  await attempt("200,000 rows, the whole study", "study", long);
   await attempt("101 MB", "study", padded(long, 101.5));
   await attempt("200,001 rows", "study", `${long}1,30,150,20,1,9,2\n`);
   await attempt("500 columns", "study", wide(500));

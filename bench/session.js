@@ -76,6 +76,10 @@ export const open = (page, path, until) =>
 /** @type {(page: Page, route: string) => Promise<Timing>} */
 export const visit = (page, route) => timed(page, () => page.evaluate((route) => location.assign(`#/${route}`), route));
 
+/** @type {(page: Page) => Promise<Timing>} */
+export const pickStack = (page) =>
+  timed(page, () => page.getByLabel("Model", { exact: true }).selectOption("HELIOS-Stack"));
+
 /**
  * Prints a Markdown table's head, and returns a function that prints a row.
  * @param {string} title

@@ -1,4 +1,4 @@
-import { csv, DRIVE, expect, file, log, PROFILES, test, wave } from "./support/app.js";
+import { csv, DRIVE, expect, file, log, near, PROFILES, test, wave } from "./support/app.js";
 import { settled } from "./support/site.js";
 
 const SCAN = csv("x,y,z", 1600, (i) => [(i % 40) / 2, Math.floor(i / 40) / 2, wave(i)]);
@@ -84,6 +84,33 @@ test("questions are answered on the page, and roles and units can be changed", a
   expect(await app.column("Profile results", "JRC")).toEqual([b]);
   await app.pick("Unit of B", "cm");
   expect((await app.column("Profile results", "JRC"))[0]).toBeGreaterThan(b + 10);
+});
+
+test("the unit of a mesh, or of profiles that state none, is changed in one place", async ({ app }) => {
+  await app.go("#/surfaces");
+  await app.open(
+    file(
+      "cm.obj",
+      csv("", 1600, (i) => [`v ${(i % 40) / 4} ${Math.floor(i / 40) / 4} ${wave(i) / 10}`]),
+    ),
+  );
+  await expect(app.main()).toContainText("lengths in mm");
+  await app.pick("Length unit", "cm");
+  await expect(app.main()).toContainText("the points are more than 1 mm apart");
+  await app.unfold("Preparation of the scan");
+  expect((await app.column("Preparation of the scan", "Value"))[0]).toMatch(/^97\.5\d* × 97\.5/);
+  await app.go("#/profiles");
+  await app.open(file("mm.csv", PROFILES));
+  await expect(app.field("Length unit")).toHaveCount(0);
+  const before = await app.column("Profile results", "JRC");
+  await app.open(
+    file(
+      "cm.csv",
+      csv("x,A,B", 401, (i) => [i / 20, wave(i) / 10, wave(i, 2) / 10]),
+    ),
+  );
+  await app.pick("Length unit", "cm");
+  near(await app.column("Profile results", "JRC"), before, 0.3);
 });
 
 test("a later file or setting wins over an earlier, slower one", async ({ app }) => {

@@ -57,6 +57,10 @@ test("a profile is prepared, drawn, and shown by every method", async ({ app, pa
   await expect(page.locator(".tip")).toContainText("Equation for");
   await app.click("Keep the open profiles as references");
   await expect(app.main()).toContainText("The references are your own");
+  await app.click("Use the generated references");
+  await expect(app.main()).not.toContainText("The references are your own");
+  await app.click("Undo");
+  await expect(app.main()).toContainText("The references are your own");
   await app.unfold("Preparation");
   await app.fill({ "Crop to": 50 });
   await expect(app.main()).toContainText("much shorter");

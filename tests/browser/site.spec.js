@@ -100,6 +100,11 @@ test("a link carries page, example and settings, and spares the reader's own wor
   await reader.page.close();
 });
 
+test("a link to the shear test example brings its rock along", async ({ app }) => {
+  await app.go("#/strength?example=shear-tests");
+  expect((await app.column("Shear tests", "JRC")).every((jrc) => jrc > 0 && jrc < 20)).toBe(true);
+});
+
 test("a link opens a file that lies beside the site", async ({ app, site }) => {
   const read = site.read;
   site.read = async (path) => (path === "week1/joint.csv" ? PROFILES : read(path));

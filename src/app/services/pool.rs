@@ -10,6 +10,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, MessageEvent, UrlSearchParams, Worker};
 
 const MOST_WORKERS: usize = 8;
@@ -155,7 +156,8 @@ fn receive(index: usize, reply: Reply) {
                 slot.task.take()?.reply.send(Ok((output.to_vec(), ids))).unwrap_or_default();
             }
         }
-        state.assign();
+        // Whoever waited for this result goes first, since its next job may be more urgent than those in the queue.
+        spawn_local(async { STATE.with_borrow_mut(State::assign) });
         None
     });
     if let Some((listener, update)) = update {
