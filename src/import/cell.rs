@@ -44,7 +44,7 @@ impl Cell<'_> {
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Text(text) => {
-                let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+                let text = text.trim_ascii().trim_matches(|c: char| c.is_whitespace() || c == '\0');
                 // The apostrophe that keeps a spreadsheet from running text as a formula is no part of the text.
                 text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(text).into()
             }

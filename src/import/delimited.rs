@@ -71,18 +71,22 @@ impl<'a> Delimited<'a> {
         let mut reader =
             builder.delimiter(self.separator).has_headers(false).flexible(true).from_reader(self.text.as_bytes());
         let mut record = csv::StringRecord::new();
-        let (mut line, mut counted, bytes) = (1, 0, self.text.as_bytes());
+        let (mut line, mut counted, mut had_breaks, bytes) = (1, 0, true, self.text.as_bytes());
+        let is_break = |byte: &&u8| matches!(byte, b'\n' | b'\r');
         while reader
             .read_record(&mut record)
             .map_err(|cause| error!("The text could not be read as a table: {cause}"))?
         {
             // The reader's own count passes over empty lines and lone carriage returns.
             let from = record.position().map_or(counted, |position| position.byte() as usize);
-            let start = from + bytes[from..].iter().take_while(|&&byte| byte == b'\n' || byte == b'\r').count();
+            let start = from + bytes[from..].iter().take_while(is_break).count();
+            if !had_breaks {
+                counted = start - bytes[counted..start].iter().rev().take_while(is_break).count();
+            }
             line += (counted..start)
                 .filter(|&i| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n')))
                 .count();
-            counted = start;
+            (counted, had_breaks) = (start, record.as_slice().contains('\n') || record.as_slice().contains('\r'));
             let swallowed = |cell: &str| {
                 cell.contains('\n')
                     && cell.lines().skip(1).any(|line| {
@@ -91,7 +95,7 @@ impl<'a> Delimited<'a> {
                     })
             };
             ensure!(
-                !(record.as_slice().contains('\n') && record.iter().any(swallowed)),
+                !(had_breaks && record.iter().any(swallowed)),
                 "Row {line}: a quotation mark is opened and not closed, so the rows below it run together. Close or remove it."
             );
             let cells: Vec<Cell> = record.iter().map(|cell| Cell::Text(cell.into())).collect();

@@ -213,9 +213,15 @@ pub(super) fn show(input: &Input, detail: &Detail, context: &Context) -> Result<
         count(analysis.profile.points().len(), "point")
     ));
     drawings(analysis, &results.trace(index).points, detail.true_scale, &mut document);
-    by_equation(analysis, &mut document);
-    document.heading("Fractal dimension");
-    fractals(analysis, &results, &input.measured(&results).unwrap_or_default().0, &mut document);
+    // These take long on a long profile, and do not change with how it is drawn.
+    let measured = context.remember(&(input, index), || {
+        let mut document = Document::default();
+        by_equation(analysis, &mut document);
+        document.heading("Fractal dimension");
+        fractals(analysis, &results, &input.measured(&results).unwrap_or_default().0, &mut document);
+        Ok(document)
+    })?;
+    document.append(Document::clone(&measured));
     document.heading("Visual comparison");
     by_eye(analysis, detail, &mut document, context)?;
     Ok(Shown { document, choices: results.analyses.iter().map(|analysis| analysis.name.clone()).collect() })

@@ -347,3 +347,15 @@ fn a_stated_unit_that_gives_unlikely_values_is_doubted() {
     assert!(notices(log().replace("UCS (MPa)", "UCS (kPa)")).contains("not a likely UCS"));
     assert!(!notices(log()).contains("likely"));
 }
+
+#[test]
+fn rows_are_counted_through_empty_lines_and_line_breaks_in_cells() {
+    let text = "\n\nName,a,b\n\"one\nof two\",1,2\n\n\nthree,3,4\nfour,5,6\n";
+    for end in ["\n", "\r\n", "\r"] {
+        let desk = Desk::default();
+        assert_eq!(
+            Kind::Rows.sheet(&desk.file("t.csv", text.replace('\n', end)), &desk).unwrap().table.lines,
+            [4, 8, 9]
+        );
+    }
+}

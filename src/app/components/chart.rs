@@ -87,12 +87,12 @@ pub fn view(chart: Chart) -> AnyView {
         let (hold, request) = (busy.hold(), requests.try_update_value(|requests| (*requests += 1, *requests).1));
         leptos::task::spawn_local(async move {
             let _turn = TURN.lock().await;
+            browser::breathe().await;
             if let Some(chart) = chart.try_get_value().filter(|_| requests.try_get_value() == request) {
                 frame.set_value(
                     paint(&chart, &canvas, width / zoom, zoom * window().device_pixel_ratio().max(1.5), theme, false)
                         .ok(),
                 );
-                browser::breathe().await;
             }
             drop(hold);
         });

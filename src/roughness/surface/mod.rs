@@ -192,7 +192,7 @@ impl Surface {
                 [(at[0] - x.low) / x.width() * columns as f64 - 0.5, (at[1] - y.low) / y.width() * rows as f64 - 0.5]
             });
             let covered = |k: usize, count: usize| {
-                let (low, high) = (a[k].min(b[k]).min(c[k]), a[k].max(b[k]).max(c[k]));
+                let Span { low, high } = Span::of([a[k], b[k], c[k]]);
                 low.ceil() as usize..((high + 1.0) as usize).min(count)
             };
             for row in covered(1, rows) {
