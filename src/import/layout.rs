@@ -119,8 +119,10 @@ impl Layout {
                 headings.insert(0, Heading::parse("Row"));
             }
             if !headings.is_empty() {
-                used.extend(header..=last);
-                first = last + 1;
+                // A row of dashes under the header says that no column has a unit.
+                let is_dashes = |row: &Row| width > 1 && (0..width).all(|column| row.text(column) == "-");
+                first = last + 1 + usize::from(last + 1 < first && is_dashes(&rows[last + 1]));
+                used.extend(header..first);
                 if header > 0 && name_groups(&mut headings, &rows[header - 1]) {
                     used.push(header - 1);
                 }

@@ -49,6 +49,8 @@ impl Metric {
     pub fn of(self, measured: &[f64], predicted: &[f64], inputs: usize) -> f64 {
         let mse = mse(measured, predicted);
         match self {
+            // Rounding would otherwise give a constant prediction a correlation.
+            Self::R if predicted.iter().all(|value| *value == predicted[0]) => f64::NAN,
             Self::R => correlation(measured, predicted),
             Self::R2 | Self::Nse => r2(measured, predicted),
             Self::AdjustedR2 => adjusted(r2(measured, predicted), measured.len(), inputs),

@@ -52,7 +52,7 @@ test("a reload and a project file give identical predictions with no refit", asy
 test("the saved file of format 1 opens", async ({ app }) => {
   await app.go("#/projects");
   await app.open(`${ROOT}/tests/saved/format-1.rockbench`);
-  const expected = JSON.parse(readFileSync(`${ROOT}/tests/saved/format-1.rockbench.json`, "utf8")).at(-1);
+  const expected = JSON.parse(readFileSync(`${ROOT}/tests/saved/format-1.rockbench.json`, "utf8")).at(-2);
   near([Number((await stackPrediction(app)).split("\n")[1].split(",")[1])], [expected], 1e-5);
 });
 

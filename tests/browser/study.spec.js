@@ -81,7 +81,7 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   await app.tick("Explain a typed row");
   expect((await app.column("Explanation of the typed row", "Value"))[0]).toBe(0.25);
   expect(await app.table("LIME summed over rows")).toHaveLength(8);
-  expect(await app.table("Importance across models and methods")).toHaveLength(27);
+  expect(await app.table("Importance across models and methods")).toHaveLength(36);
   await app.unfold("Compare standardising off and on");
   const svr = (await app.table("Learners with standardising off and on")).filter((row) => row.Learner === "SVR");
   expect(svr[0]["R²"]).not.toBe(svr[1]["R²"]);

@@ -147,6 +147,7 @@ fn encodings_and_line_ends() {
 
 #[test]
 fn titles_units_rows_and_empty_space() {
+    assert!(!same(log().replacen('\n', "\n-,-,-,-,-,-,-\n", 1)).contains("left out"));
     assert!(same(format!("Drive 2, east\nExported,2026-01-05\n# by hand\n\n{}", log())).contains("row 1, 2, 3"));
     same(log_with("Chainage,BI,UCS,α,DPW,BTS,ROP\nm,kN/mm,MPa,deg,m,MPa,m/h", plain, ","));
     same(log_with("# Chainage,BI,UCS,α,DPW,BTS,ROP", plain, " "));

@@ -192,7 +192,10 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
         let (chosen, pick) = (Signal::derive(move || bare_unit.get().unwrap_or_default()), move |unit| {
             answer.run(Answer::LengthUnit(unit))
         });
-        has_bare_unit.get().then(|| select(None, Some("Length unit".into()), length_units().collect(), chosen, pick))
+        let units = move || select(Some("length-unit".into()), None, length_units().collect(), chosen, pick);
+        has_bare_unit
+            .get()
+            .then(|| view! { <span class="inline"><label for="length-unit">"Length unit"</label>{units()}</span> })
     };
     // The page's own results report a problem with the open files, so only a question about them is repeated here.
     let shown_problem =

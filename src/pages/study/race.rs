@@ -152,7 +152,7 @@ pub fn show(scene: &Scene, settings: &RaceSettings, document: &mut Document) -> 
     document.chart(convergence(scored.name(), &stages, &seeds));
     mark_synthetic(document, [&scene.study.source]);
     document.table(table.number("Best seed's MSE", spans.map(|span| span.low)).number("Worst seed's MSE", spans.map(|span| span.high)).footnote(format!(
-        "Training scores of the median of {} on {}, each after {} and without a polish. The study's polished fit has an MSE of {}.",
+        "Training scores of the median of {} on {}, each after {} and without a polish. The study's polished fit to all rows has an MSE of {} on the same rows.",
         count(settings.seeds as usize, "seed"),
         scene.sampled(rows.y.len()),
         count(size as usize * settings.generations as usize, "evaluation"),
