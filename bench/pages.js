@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { ROOT } from "../tests/browser/support/site.js";
+import { ROOT, settled } from "../tests/browser/support/site.js";
 import { csv, drive, jrcTable, profiles, regression, scan, tunnel, tunnelLog } from "./data.js";
 import { inBrowser, open, pickStack, table, timed, visit } from "./session.js";
 
@@ -15,10 +15,13 @@ const click = (page, name) => timed(page, () => page.getByRole("button", { name,
 
 /** @type {(page: Page) => Promise<Record<string, Timing>>} */
 async function handIn(page) {
-  const steps = { report: await visit(page, "report"), workbook: await click(page, "Download workbook") };
   await visit(page, "projects");
   const autosave = await timed(page, () => page.getByLabel("Name of the open project").fill("Renamed"));
-  return { ...steps, autosave, "project file": await click(page, "Download the project") };
+  const steps = { autosave, "project file": await click(page, "Download the project") };
+  // Otherwise the report would only reuse what the pages have calculated.
+  await page.reload();
+  await settled(page);
+  return { ...steps, report: await visit(page, "report"), workbook: await click(page, "Download workbook") };
 }
 
 /** @type {(page: Page, path: string) => Promise<Record<string, Timing>>} */

@@ -7,7 +7,7 @@ use crate::import::Source;
 use crate::job::{Context, Job, packed};
 use crate::learn::formula::{self, Effort, Objective, search_bounds};
 use crate::learn::stack::{Combiner, Stacked};
-use crate::learn::{Learner, Predict, Scaler, matrix};
+use crate::learn::{Learner, Model, Predict, Scaler, matrix};
 use crate::optimise::{Algorithm, Search};
 use crate::random::Seed;
 use crate::stats::Span;
@@ -85,7 +85,8 @@ impl Measure {
         Ok(match work {
             Work::Fit(learner) => black_box(fit(learner)).map(|_| Vec::new())?,
             Work::Predict(learner) => {
-                context.remember(&(key, learner), || fit(learner))?.predict(self.rows(&self.unseen)?)
+                // A copy has to prepare itself for prediction again, so that this is timed too.
+                Model::clone(&*context.remember(&(key, learner), || fit(learner))?).predict(self.rows(&self.unseen)?)
             }
             Work::Mixture => {
                 let points = Points::new(x);

@@ -27,7 +27,7 @@ fn is_grid(table: &Table) -> bool {
         let [a, b] = [0, 1].map(|k| &pair[k].values[1..]);
         let gaps = finite(a.iter().zip(b).map(|(a, b)| (a - b).abs()));
         let [a, b] = [a, b].map(|values| Span::of(values.iter().copied()).width());
-        mean(&gaps) < 0.5 * a.min(b)
+        mean(&gaps) < 0.2 * a.min(b)
     };
     named.count() < 3
         && (table.columns.len() > 12 || table.columns.len() > 4 && table.columns[1..].windows(2).all(follows))

@@ -70,8 +70,10 @@ impl Sheet {
             // Only a model's inputs have ranges, so "Dip min" is not the dip.
             let (name, known) =
                 if is_range { (&bare, &crate::tunnel::INPUTS[..]) } else { (&column.heading.name, kind.roles()) };
-            // A column of fractions headed "Label" or "Index" holds measurements.
-            let is_measured = || kind == Kind::Study && column.values.iter().any(|value| value.fract().abs() > 0.0);
+            // Fractions under "Label" or "Index" are measurements, though under "Test no" they are names.
+            let is_vague = ["label", "index"].iter().any(|vague| name.eq_ignore_ascii_case(vague));
+            let is_measured =
+                || is_vague && kind == Kind::Study && column.values.iter().any(|value| value.fract().abs() > 0.0);
             let free = |role: &Role| {
                 !(kind.is_single(*role) && roles.contains(&Some(*role)) || *role == Role::Name && is_measured())
             };
@@ -168,6 +170,12 @@ impl Sheet {
         let column = &self.table.columns[at];
         if let Some((row, text)) = column.texts.first() {
             let text: String = text.chars().take(40).collect();
+            if let Ok(value) = text.replace(',', ".").parse::<f64>()
+                && text.contains(',')
+            {
+                let place = self.place(*row, at);
+                return Err(error!("{place}: '{text}' can be read in two ways. Type {value} or {:.0}.", value * 1e3));
+            }
             let is_range = self.kind == Kind::Drive && text.trim_start_matches('-').contains(['-', '–']);
             let remedy = if is_range {
                 format!("Give a range as two columns, “{0} min” and “{0} max”", self.name(at))

@@ -233,15 +233,15 @@ impl Table {
         let answered = source.answer(|answer| if let Answer::Decimal(mark) = answer { Some(*mark) } else { None });
         for column in self.columns.iter_mut().filter(|column| column.is_numeric()) {
             if source.answers.contains(&Answer::Typed) {
-                let Some(row) = column.either[DecimalMark::Comma as usize].first().map(|&row| row as usize) else {
-                    continue;
-                };
-                let (value, line, name) = (column.values[row], self.lines[row], &column.heading.name);
-                let cell = format!("{value:.3}").replace('.', ",");
-                return Err(error!(
-                    "Row {line}, column {name}: '{cell}' can be read in two ways. Type {value} or {:.0}.",
-                    value * 1e3
-                ));
+                // Such a cell is kept as text, so that it can be shown and corrected.
+                for row in
+                    std::mem::take(&mut column.either[DecimalMark::Comma as usize]).into_iter().map(|row| row as usize)
+                {
+                    let value = std::mem::replace(&mut column.values[row], f64::NAN);
+                    column.texts.push((row, format!("{value:.3}").replace('.', ",")));
+                }
+                column.texts.sort_by_key(|cell| cell.0);
+                continue;
             }
             let decimal = sole(column.decimal).or(answered).or(sole(seen)).or(no_commas.then_some(DecimalMark::Point));
             for (mark, other, sign) in

@@ -177,11 +177,7 @@ impl Project {
     /// Takes back one kind of data from an earlier state, with all that went when it was replaced.
     pub fn restore(&mut self, kind: Kind, earlier: Self) {
         match kind {
-            Kind::Profiles => {
-                self.profiles = earlier.profiles;
-                self.profile_detail.references =
-                    self.profile_detail.references.take().or(earlier.profile_detail.references);
-            }
+            Kind::Profiles => self.profiles = earlier.profiles,
             Kind::Scan => self.surface = earlier.surface,
             Kind::Study => self.study = earlier.study,
             Kind::ShearTests => self.strength = earlier.strength,

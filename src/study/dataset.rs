@@ -286,13 +286,17 @@ impl Dataset {
             let own = inputs.iter().chain([&self.y[row]]).chain(self.chainage_m.get(row));
             *first.entry(own.map(|value| value.to_bits()).collect::<Vec<_>>()).or_insert(row as u32)
         };
-        let copy_of = self.values.chunks(self.inputs.len()).enumerate().map(copy_of).collect();
+        let copy_of: Vec<u32> = self.values.chunks(self.inputs.len()).enumerate().map(copy_of).collect();
         if (FEWEST_ROWS..self.rows()).contains(&first.len()) {
-            let copies = count(self.rows() - first.len(), "row");
-            let text = format!(
-                "Exact copies of other rows: {copies}. They are kept, and held out together with their originals."
-            );
-            self.notices.push(Notice::Note(text));
+            let copies = format!("Exact copies of other rows: {}.", count(self.rows() - first.len(), "row"));
+            let crosses = |labels: &Labels| {
+                labels.names.len() >= 3
+                    && labels.of_row.iter().zip(&copy_of).any(|(own, &first)| *own != labels.of_row[first as usize])
+            };
+            self.notices.push(match self.specimens.as_ref().is_some_and(crosses) {
+                true => Notice::Warning(format!("{copies} Some are under another specimen than their original, which flatters the held-out scores. Remove those.")),
+                false => Notice::Note(format!("{copies} They are kept, and held out together with their originals.")),
+            });
             self.copy_of = copy_of;
         }
     }

@@ -43,6 +43,9 @@ test("a drive is typed in place, and recalibrated to measured rates", async ({ a
   near(await app.column("Recalibration to the measured rates", "Site factor"), [1, 0.8], 0.001);
   await app.fill({ "Measured ROP (m/h), row 2": "1,621" });
   await expect(app.alert()).toContainText("Type 1.621 or 1621");
+  await app.reload();
+  await app.unfold("Edit the drive, or add measured rates");
+  await expect(app.field("Measured ROP (m/h), row 2")).toHaveValue("1,621");
   await app.fill({ "Measured ROP (m/h), row 2": "1.621", "To (m), row 2": 600 });
   await expect(app.alert()).toContainText("Row 2 ends at 600 m and row 3 starts at 500 m");
   await app.fill({ "To (m), row 2": 500, "UCS (MPa), row 3": 900 });

@@ -340,6 +340,8 @@ fn a_measurement_is_not_taken_for_a_name() {
     let data = Desk::default().dataset("t.csv", log_with("Sample,Joint angle,Index,c,d,e,Label", plain, ",")).unwrap();
     assert_eq!((data.names().join(" "), &data.target.name[..]), ("Joint angle Index c d e".into(), "Label"));
     assert!(format!("{:?}", data.notices).contains("Sample (read as Specimen)"));
+    let data = Desk::default().dataset("t.csv", log_with("a,b,c,d,e,Strength,Test no", plain, ",")).unwrap();
+    assert_eq!(data.target.name, "Strength");
 }
 
 #[test]

@@ -232,7 +232,9 @@ fn only_inputs_have_ranges_and_a_typed_comma_is_never_guessed() {
         Kind::Drive.sheet(&crate::files::answered(&source, Answer::Typed), &desk)
     };
     assert_eq!(typed("1.620").unwrap().table.columns[2].values, [1.5, 1.85, 1.62]);
-    refused(typed("1,620"), &["Row 4, column ROP", "Type 1.62 or 1620"]);
+    let doubtful = typed("1,620").unwrap();
+    assert_eq!(doubtful.table.columns[2].label(2), "1,620");
+    refused(Drive::read(&doubtful), &["Row 4, column ROP", "Type 1.62 or 1620"]);
 }
 
 #[test]

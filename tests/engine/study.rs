@@ -170,6 +170,12 @@ fn a_table_pasted_twice_scores_no_better() {
         held_out(&desk.study(&desk.table(&table_of(&columns)), untuned()).1, "Level-wise boosting")
     });
     assert!(twice < once + 0.15 && twice < 0.8, "{twice} against {once}");
+    let columns: Vec<Vec<f64>> = friedman(20, 1).iter().map(|column| column.repeat(2)).collect();
+    for (specimens, is_flattered) in [(5, false), (3, true)] {
+        let table = table_of(&columns).text("Specimen", (0..40).map(|row| format!("J{}", row % specimens)));
+        let data = Desk::default().dataset("t.csv", table.to_csv().unwrap()).unwrap();
+        assert_eq!(format!("{:?}", data.notices).contains("flatters"), is_flattered);
+    }
 }
 
 #[test]

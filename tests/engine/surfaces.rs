@@ -257,6 +257,9 @@ fn a_narrow_matrix_is_not_taken_for_points_nor_coloured_points_for_a_matrix() {
     let coloured = |[x, y, z]: [f64; 3]| format!("{x} {y} {z} {0} {0} {0}\n", (120.0 + 20.0 * z).round());
     let cloud: String = grid(40, 0.5, &heights).into_iter().map(coloured).collect();
     assert_eq!(Surface::load(&desk.file("c.xyz", cloud), &desk).unwrap().points(), 1600);
+    let on_a_wall = |(i, [x, y, z]): (usize, [f64; 3])| format!("{x} {} {y} {1} {1} {1}\n", y + z, i * 37 % 200);
+    let wall: String = grid(40, 5.0, &heights).into_iter().enumerate().map(on_a_wall).collect();
+    assert_eq!(Surface::load(&desk.file("w.xyz", wall), &desk).unwrap().points(), 1600);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::components::{button, outcome, pager, row};
 use crate::services::activity::Activity;
-use crate::services::workspace::Workspace;
+use crate::services::workspace::{Restore, Workspace};
 use crate::services::{assets, browser};
 use leptos::prelude::*;
 use rockbench::Result;
@@ -103,7 +103,10 @@ pub fn view() -> AnyView {
         workspace.undos.update(|undos| undos.retain(|earlier| undo.is_some() || earlier.what != DELETED));
         written.set_value(grid.with_untracked(|grid| source_of(grid, source.get_untracked())).ok());
         let store = |project: &mut rockbench::project::Project| project.forecast.source = written.get_value();
-        undo.map_or_else(|| workspace.edit(store), |what| workspace.edit_undoably(Kind::Drive, what, store));
+        undo.map_or_else(
+            || workspace.edit(store),
+            |what| workspace.edit_undoably(Restore::Data(Kind::Drive), what, store),
+        );
     };
     // The cells are built again only when the grid's shape changes, so that typing keeps its focus.
     let shape = Memo::new(move |_| grid.with(|grid| (loads.get(), grid.len(), grid.first().map_or(0, Vec::len))));

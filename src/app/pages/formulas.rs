@@ -3,7 +3,7 @@
 use super::study::inputs;
 use crate::components::form::{Field, derived, number};
 use crate::components::{alert, button, folded, hint, row, stack};
-use crate::services::workspace::Workspace;
+use crate::services::workspace::{Restore, Workspace};
 use leptos::prelude::*;
 use rockbench::document::list;
 use rockbench::import::Kind;
@@ -45,7 +45,7 @@ fn listed(formulas: Vec<(String, Vec<String>)>) -> AnyView {
     let workspace = Workspace::get();
     let one = |(index, (text, names)): (usize, (String, Vec<String>))| {
         let remove = move || {
-            workspace.edit_undoably(Kind::Study, "Removed a formula.", |project| {
+            workspace.edit_undoably(Restore::Data(Kind::Study), "Removed a formula.", |project| {
                 drop(project.study.settings.formulas.remove(index))
             })
         };

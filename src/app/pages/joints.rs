@@ -4,7 +4,7 @@ use super::hand_over;
 use crate::components::form::{check, derived, field, lines, named_choice, number, when};
 use crate::components::{MapClick, button, data_input, folded, heading, hint, results, results_with, row, stack};
 use crate::route::Route;
-use crate::services::workspace::Workspace;
+use crate::services::workspace::{Restore, Workspace};
 use leptos::prelude::*;
 use rockbench::import::Kind;
 use rockbench::pages::{HandOver, Part};
@@ -55,7 +55,7 @@ fn measured_jrc() -> AnyView {
 fn references(has_own: bool) -> AnyView {
     let workspace = Workspace::get();
     let swap = move || match has_own {
-        true => workspace.edit_undoably(Kind::Profiles, "Removed your references.", |project| {
+        true => workspace.edit_undoably(Restore::References, "Removed your references.", |project| {
             project.profile_detail.references = None
         }),
         false => workspace.edit(|project| project.profile_detail.references = Some(project.profiles.clone())),

@@ -4,7 +4,7 @@ use crate::components::form::{choice, derived, field, number, when};
 use crate::components::{button, data_input, folded, hint, outcome, results, row, stack};
 use crate::route::Route;
 use crate::services::activity::Activity;
-use crate::services::workspace::Workspace;
+use crate::services::workspace::{Restore, Workspace};
 use leptos::prelude::*;
 use rockbench::import::Kind;
 use rockbench::job::Runner;
@@ -65,8 +65,9 @@ fn label_profiles() -> AnyView {
         activity.start(async move |pool| {
             let labels =
                 pool.run(LabelsFromTests(workspace.project.with_untracked(|project| project.strength_input()))).await?;
-            workspace
-                .edit_undoably(Kind::Profiles, "Labelled the profiles.", |project| project.profiles.labels = labels);
+            workspace.edit_undoably(Restore::Data(Kind::Profiles), "Labelled the profiles.", |project| {
+                project.profiles.labels = labels
+            });
             Route::Profiles.go();
             Ok(())
         });

@@ -22,11 +22,19 @@ pub enum Saving {
     Failed(String),
 }
 
+/// What an undo takes back from the earlier project.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Restore {
+    Data(Kind),
+    References,
+    /// The whole of a deleted project.
+    Project,
+}
+
 #[derive(Clone)]
 pub struct Undo {
     pub what: String,
-    /// The kind of data to take back from `earlier`, or `None` for the whole of a deleted project.
-    kind: Option<Kind>,
+    restore: Restore,
     earlier: Project,
 }
 
@@ -165,7 +173,7 @@ impl Workspace {
         let project;
         (*stored, project) = next.await?;
         self.announce(&stored.id);
-        self.undos.update(|undos| undos.retain(|undo| undo.kind.is_none()));
+        self.undos.update(|undos| undos.retain(|undo| undo.restore == Restore::Project));
         self.project.set(project);
         self.generation.update(|generation| *generation += 1);
         self.save();
@@ -192,7 +200,7 @@ impl Workspace {
         }
         let (earlier, _) = storage::load(id).await?;
         storage::delete(id).await?;
-        self.offer_undo(Undo { what: format!("Deleted “{}”.", earlier.name), kind: None, earlier });
+        self.offer_undo(Undo { what: format!("Deleted “{}”.", earlier.name), restore: Restore::Project, earlier });
         Ok(())
     }
 
@@ -210,22 +218,25 @@ impl Workspace {
             earlier.sources(kind).first().filter(|old| sources.first().is_none_or(|new| new.file != old.file))
         {
             let what = format!("{} {}.", if sources.is_empty() { "Removed" } else { "Replaced" }, old.name);
-            self.offer_undo(Undo { what, kind: Some(kind), earlier });
+            self.offer_undo(Undo { what, restore: Restore::Data(kind), earlier });
         }
         self.edit(|project| project.set_sources(kind, sources));
     }
 
-    /// Changes something else about one kind of data, in a way that can be undone.
-    pub fn edit_undoably(self, kind: Kind, what: &str, change: impl FnOnce(&mut Project)) {
-        self.offer_undo(Undo { what: what.into(), kind: Some(kind), earlier: self.project.get_untracked() });
+    /// Changes something else, in a way that can be undone.
+    pub fn edit_undoably(self, restore: Restore, what: &str, change: impl FnOnce(&mut Project)) {
+        self.offer_undo(Undo { what: what.into(), restore, earlier: self.project.get_untracked() });
         self.edit(change);
     }
 
     pub fn undo(self) {
-        match self.undos.try_update(Vec::pop).flatten() {
-            Some(Undo { kind: Some(kind), earlier, .. }) => self.edit(|project| project.restore(kind, earlier)),
-            Some(Undo { earlier, .. }) => self.attempt(self.create(earlier)),
-            None => {}
+        let Some(Undo { restore, earlier, .. }) = self.undos.try_update(Vec::pop).flatten() else { return };
+        match restore {
+            Restore::Data(kind) => self.edit(|project| project.restore(kind, earlier)),
+            Restore::References => {
+                self.edit(|project| project.profile_detail.references = earlier.profile_detail.references)
+            }
+            Restore::Project => self.attempt(self.create(earlier)),
         }
     }
 }

@@ -7,6 +7,7 @@ mod write;
 
 pub use evaluate::Objective;
 pub use fit::{Effort, FitReport, Limit, Settings, search_bounds};
+pub use write::typable;
 
 use super::Predict;
 use evaluate::Evaluator;

@@ -69,7 +69,7 @@ fn right_side(text: &[char]) -> Result<usize> {
         name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_ ".contains(c));
     ensure!(
         after.trim().is_empty() && (is_plain && !is_function || name.starts_with('"') && name.ends_with('"')),
-        "Only the target itself can stand before the = sign. Solve for it first: ln(y) = a + b*x becomes y = exp(a + b*x)."
+        "Only the target itself can stand before the = sign, in quotation marks if its name has signs in it. Otherwise solve for it first: ln(y) = a + b*x becomes y = exp(a + b*x)."
     );
     Ok(equals + 1)
 }

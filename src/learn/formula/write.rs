@@ -9,12 +9,15 @@ const PRODUCT: u8 = 1;
 const POWER: u8 = 2;
 const ATOM: u8 = 3;
 
+/// A name as a formula must have it: in quotation marks, unless it is one plain word.
+pub fn typable(name: &str) -> String {
+    let is_plain = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_plain { name.into() } else { format!("\"{name}\"") }
+}
+
 impl Fitted {
     pub fn text(&self, inputs: &[String]) -> String {
-        let is_plain =
-            |name: &str| name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let names: Vec<String> =
-            inputs.iter().map(|name| if is_plain(name) { name.clone() } else { format!("\"{name}\"") }).collect();
+        let names: Vec<String> = inputs.iter().map(|name| typable(name)).collect();
         let text = self.write(&names, |value| significant(value, 5), str::to_string, " × ");
         let signed = |(k, part): (usize, &str)| {
             if k % 2 == 0 { part.replace('-', "−").replace("e−", "e-") } else { part.into() }

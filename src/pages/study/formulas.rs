@@ -5,7 +5,7 @@ use crate::Result;
 use crate::chart::{Axis, Chart, Shape};
 use crate::document::{Block, Document, ResultTable, list};
 use crate::learn::Model;
-use crate::learn::formula::Formula;
+use crate::learn::formula::{Formula, typable};
 use crate::optimise::Stop;
 
 pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
@@ -43,7 +43,7 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
             }
             _ => continue,
         };
-        let text = format!("{} = {}", target.name, fitted.text(&names));
+        let text = format!("{} = {}", typable(&target.name), fitted.text(&names));
         document.blocks.push(Block::Equation {
             label: name.clone(),
             text,
