@@ -3,6 +3,7 @@
 use crate::components::{Display, alert, button, copy_button, outcome};
 use crate::route::Route;
 use crate::services::activity::{Activity, Busy};
+use crate::services::intake::Intake;
 use crate::services::study::Fitting;
 use crate::services::workspace::{Saving, Workspace};
 use crate::services::{links, pool};
@@ -14,6 +15,7 @@ use wasm_bindgen::JsValue;
 pub fn shell() -> impl IntoView {
     let (busy, workspace, display) = (Busy::provide(), Workspace::provide(), Display::provide());
     Fitting::provide();
+    Intake::provide();
     let address = RwSignal::new(Route::current());
     window_event_listener(leptos::ev::hashchange, move |_| address.set(Route::current()));
     let route = Memo::new(move |_| address.with(|address| address.0));

@@ -148,7 +148,7 @@ impl Sheet {
             Answer::Unit(position, symbol) if *position == column.position => Unit::parse(symbol),
             _ => None,
         });
-        let shared = || self.source.length_unit().or(self.headed_length_unit());
+        let shared = || self.headed_length_unit().or(self.source.length_unit());
         let is_geometry = matches!(self.kind, Kind::Profiles | Kind::Scan) && wanted.dimension == Dimension::Length;
         chosen
             .filter(suits)

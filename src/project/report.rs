@@ -37,22 +37,25 @@ pub struct Export(pub Report, pub ReportFormat);
 /// How a file was read: its units, and what the user said about it.
 fn choices(kind: Kind, source: &Source, context: &Context) -> String {
     let units = kind.preview(source, context).map(|preview| preview.units()).filter(|units| !units.is_empty());
-    let describe = |answer: &Answer| match answer {
-        Answer::Sheet(name) => format!("sheet {name}"),
-        Answer::Decimal(mark) => format!("decimal {mark:?}").to_lowercase(),
-        Answer::Role(column, role) => format!("column {} as {}", column + 1, role.label()),
-        Answer::Unit(column, unit) => format!("column {} in {unit}", column + 1),
-        Answer::LengthUnit(unit) => format!("lengths in {unit}"),
-        Answer::SpacingMm(spacing) => format!("spacing {spacing} mm"),
-        Answer::Typed => "typed on the page".into(),
-        Answer::Proceed => "confirmed as it is".into(),
+    let describe = |answer: &Answer| {
+        Some(match answer {
+            Answer::Sheet(name) => format!("sheet {name}"),
+            Answer::Decimal(mark) => format!("decimal {mark:?}").to_lowercase(),
+            Answer::Role(column, role) => format!("column {} as {}", column + 1, role.label()),
+            Answer::Unit(column, unit) => format!("column {} in {unit}", column + 1),
+            // The units say it already.
+            Answer::LengthUnit(_) => return None,
+            Answer::SpacingMm(spacing) => format!("spacing {spacing} mm"),
+            Answer::Typed => "typed on the page".into(),
+            Answer::Proceed => "confirmed as it is".into(),
+        })
     };
     source
         .synthetic
         .then(|| "synthetic".to_string())
         .into_iter()
         .chain(units)
-        .chain(source.standing_answers().map(describe))
+        .chain(source.standing_answers().filter_map(describe))
         .collect::<Vec<_>>()
         .join("; ")
 }

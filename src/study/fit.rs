@@ -72,6 +72,10 @@ pub struct FitSplits {
 /// Results, with the models of the splits that keep theirs.
 pub type Batch = Vec<(SplitResult, Option<Model>)>;
 
+pub fn seed_of_split(settings: &Settings, split: usize) -> Seed {
+    Seed::from(settings.seed).child(1).child(split).child(1)
+}
+
 impl FitSplits {
     fn single(
         &self,
@@ -119,13 +123,13 @@ impl FitSplits {
 
     fn split(&self, index: usize, context: &Context) -> Result<(SplitResult, Option<Model>)> {
         let (data, folds) = (context.load(&self.data)?, context.load(&self.folds)?);
-        let (split, seed) = (&folds.splits[index], Seed::from(self.settings.seed).child(1).child(index));
+        let (split, seed) = (&folds.splits[index], seed_of_split(&self.settings, index));
         let inner = || folds.inner(&data, index);
         let (mut result, model, shown) = match &self.method {
             Method::Single { learner, is_base } => {
                 let learner = if index == 0 { learner.clone() } else { learner.in_a_fold() };
                 let train = Rows::of(data.x(), &data.y, &split.train);
-                let (result, model) = self.single(&learner, *is_base, &train, &inner, seed.child(1), data.rows())?;
+                let (result, model) = self.single(&learner, *is_base, &train, &inner, seed, data.rows())?;
                 (result, model, if index == 0 { train.x } else { data.x().select(Axis(0), &split.test) })
             }
             Method::Stack => {
@@ -134,7 +138,7 @@ impl FitSplits {
                     matrix(&bases.iter().map(|base| part(&base[index])).collect::<Vec<_>>())
                 };
                 let train = Rows { x: across(|base| &base.out_of_fold), y: pick(&data.y, &split.train) };
-                let (mut result, model) = self.stack(&train, &inner(), seed.child(1))?;
+                let (mut result, model) = self.stack(&train, &inner(), seed)?;
                 result.parameters = bases.iter().map(|base| base[index].parameters).sum();
                 (result, model, across(|base| &base.predicted))
             }

@@ -192,3 +192,45 @@ test("a worker that runs out of memory gives an error, is replaced, and the proj
   await app.reload();
   expect(await app.table("Profile results")).toEqual(before);
 });
+
+test("reading a file and writing a download go on when the user moves to another page", async ({ app, page }) => {
+  // Jobs of one kind reach their worker only when the test lets them.
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      if (request.name === window.held) window.release = () => post.call(this, request);
+      else post.call(this, request);
+    };
+  });
+  const leaving = async (job, start, to) => {
+    await page.evaluate((held) => Object.assign(window, { held, release: null }) && null, job);
+    await start();
+    await page.waitForFunction(() => window.release);
+    await page.getByRole("link", { name: to, exact: true }).click();
+    await expect(page.locator("h1")).toContainText(to);
+    await app.after(page.evaluate(() => delete window.held && window.release()));
+  };
+  await app.go("#/profiles");
+  await leaving("Inspect", () => app.choose(file("p.csv", PROFILES)), "Report");
+  await expect(page.locator(".report")).toContainText("Profile results");
+  const download = page.waitForEvent("download");
+  await leaving("Export", () => app.button("Download workbook").click(), "Profiles");
+  expect((await download).suggestedFilename()).toMatch(/xlsx$/);
+  await leaving(
+    "Inspect",
+    () =>
+      app.choose(
+        file(
+          "comb.csv",
+          csv("Height", 201, (i) => [wave(i)]),
+        ),
+      ),
+    "Strength",
+  );
+  await expect(app.alert()).toContainText("Profiles: not opened");
+  await app.click("Dismiss");
+  await app.go("#/profiles");
+  await expect(app.alert()).toContainText("pin spacing");
+  await app.click("Keep it");
+  expect(await app.column("Profile results", "Profile")).toEqual(["A", "B"]);
+});

@@ -85,6 +85,9 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   await app.unfold("Compare standardising off and on");
   const svr = (await app.table("Learners with standardising off and on")).filter((row) => row.Learner === "SVR");
   expect(svr[0]["R²"]).not.toBe(svr[1]["R²"]);
+  const refitted = (await app.table("Learners with standardising off and on")).findLast((row) => row.Learner === "MLP");
+  await app.go("#/study");
+  near([refitted["R²"]], [byName(await app.table("Model comparison"), "Held-out R²").MLP], 1e-4);
 });
 
 test("validation, tuning and paper settings take effect", async ({ app }) => {

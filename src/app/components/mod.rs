@@ -10,7 +10,7 @@ mod results;
 mod table;
 
 pub use chart::MapClick;
-pub use data_input::{data_input, open_example};
+pub use data_input::data_input;
 pub use display::Display;
 pub use results::{results, results_with};
 pub use table::pager;

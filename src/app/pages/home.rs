@@ -1,8 +1,9 @@
 //! The home page: what Rockbench does, with an example of each job one click away.
 
-use crate::components::{button, open_example, outcome};
+use crate::components::{button, outcome};
 use crate::route::Route;
 use crate::services::activity::Activity;
+use crate::services::intake::open_example;
 use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use rockbench::examples::Example;

@@ -1,7 +1,7 @@
 //! The Projects page: the projects in this browser, and project files.
 
 use crate::components::form::{field, text};
-use crate::components::{button, hint, outcome, row, stack};
+use crate::components::{button, hint, row, stack};
 use crate::services::activity::Activity;
 use crate::services::storage::{self, Record};
 use crate::services::workspace::{Saving, Workspace, blank};
@@ -11,14 +11,14 @@ use rockbench::job::Runner;
 use rockbench::project::{Pack, Unpack};
 
 pub fn download_project() -> AnyView {
-    let (workspace, packing) = (Workspace::get(), Activity::new("Writing the project file"));
+    let workspace = Workspace::get();
     let download = move || {
         let project = workspace.project.get_untracked();
-        packing.start(async move |pool| {
+        workspace.errand("Writing the project file", async move |pool, _| {
             browser::download(&project.name.clone(), "rockbench", &assets::get(&pool.run(Pack(project)).await?.id)?)
         });
     };
-    stack([button("Download the project", download), outcome(packing)])
+    button("Download the project", download)
 }
 
 fn stored(workspace: Workspace) -> AnyView {
@@ -53,12 +53,12 @@ fn stored(workspace: Workspace) -> AnyView {
 }
 
 pub fn page() -> AnyView {
-    let (workspace, opening) = (Workspace::get(), Activity::new("Opening the project"));
+    let workspace = Workspace::get();
     let open = move |event: leptos::ev::Event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);
         let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
         input.set_value("");
-        opening.start(async move |pool| {
+        workspace.errand("Opening the project", async move |pool, _| {
             let project = pool.run(Unpack(assets::add(&file)?)).await.map_err(|error| error.within(&file.name()))?;
             workspace.attempt(workspace.create(project));
             Ok(())
@@ -71,7 +71,6 @@ pub fn page() -> AnyView {
             view! { <label class="picker">"Open a project file" <input type="file" accept=".rockbench" on:change=open /></label> }.into_any(),
             button("New project", move || workspace.attempt(workspace.create(blank()))),
         ]),
-        outcome(opening),
         hint("Work is saved in this browser as it changes. Clearing the browser's data removes it, so download a project that you must keep. The file holds the data, settings, seeds and fitted models."),
         stored(workspace),
     ])

@@ -46,8 +46,7 @@ async fn gather(project: Project, format: ReportFormat, activity: Activity) -> r
 }
 
 pub fn page() -> AnyView {
-    let (workspace, writing, saving, again) =
-        (Workspace::get(), Activity::new("Writing the report"), Activity::new("Writing the file"), Trigger::new());
+    let (workspace, writing, again) = (Workspace::get(), Activity::new("Writing the report"), Trigger::new());
     let paper = NodeRef::<leptos::html::Article>::new();
     Effect::new(move |earlier: Option<()>| {
         again.track();
@@ -73,7 +72,7 @@ pub fn page() -> AnyView {
     let export = move |label: &str, format: ReportFormat, ending: &'static str| {
         button(label, move || {
             let project = workspace.project.get_untracked();
-            saving.start(async move |pool| {
+            workspace.errand("Writing the file", async move |pool, saving| {
                 let (name, report) = (project.name.clone(), gather(project, format, saving).await?);
                 browser::download(&name, ending, &assets::get(&pool.run(Export(report, format)).await?.id)?)
             });
@@ -90,7 +89,7 @@ pub fn page() -> AnyView {
                 {export("Download workbook", ReportFormat::Workbook, "xlsx")}
                 <Show when=move || writing.state.get() == State::Cancelled>{button("Write the report again", move || again.notify())}</Show>
             </div>
-            {super::study::progress()} {outcome(writing)} {outcome(saving)}
+            {super::study::progress()} {outcome(writing)}
         </div>
         <div class="paper" class:stale=move || !is_current() tabindex="0" role="group" aria-label="The report"><article class="report" node_ref=paper></article></div>
     }

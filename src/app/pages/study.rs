@@ -128,7 +128,10 @@ pub fn models(keep: fn(&Candidate) -> bool) -> Signal<Vec<String>> {
 }
 
 fn model_choice() -> AnyView {
-    row([named_choice("Model", Some("Recommended"), models(|_| true), field!(study.model))])
+    row([
+        named_choice("Model", Some("Recommended"), models(|_| true), field!(study.model)),
+        hint("This choice holds on every tab, and in the report."),
+    ])
 }
 
 pub fn inputs(project: &Project) -> Vec<Variable> {

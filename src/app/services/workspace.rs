@@ -1,7 +1,8 @@
 //! The open project: saved as it changes, with undo for what is removed.
 
-use super::activity::Busy;
+use super::activity::{Activity, Busy};
 use super::browser::Kept;
+use super::pool::Pool;
 use super::storage::{self, Saved};
 use futures::lock::Mutex;
 use leptos::prelude::*;
@@ -59,6 +60,7 @@ pub struct Workspace {
     /// Its lock puts saves and changes of project in a queue.
     stored: StoredValue<Arc<Mutex<Stored>>>,
     busy: Busy,
+    root: StoredValue<Owner>,
 }
 
 pub fn blank() -> Project {
@@ -80,6 +82,7 @@ impl Workspace {
             alert: RwSignal::default(),
             stored: StoredValue::new(Arc::new(Mutex::new(Stored { id: String::new(), revision: 0, project: blank() }))),
             busy: Busy::get(),
+            root: StoredValue::new(Owner::new()),
         };
         provide_context(workspace);
         workspace.attempt(workspace.reopen());
@@ -103,6 +106,15 @@ impl Workspace {
                 self.alert.set(Some(error.to_string()));
             }
             drop(hold);
+        });
+    }
+
+    /// The same for work in the pool, such as a download, which shows its progress and can be cancelled.
+    pub fn errand(self, label: &'static str, work: impl AsyncFnOnce(Pool, Activity) -> Result<()> + 'static) {
+        let activity = self.root.get_value().with(|| Activity::new(label));
+        self.alert.set(None);
+        activity.start(async move |pool| {
+            work(pool, activity).await.inspect_err(|error| self.alert.set(Some(error.to_string())))
         });
     }
 

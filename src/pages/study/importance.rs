@@ -120,12 +120,15 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     let (standardised, (rows, _)) = (importance.sensitivity.standardised(sd(&data.y)), scene.sample(LOCAL_ROWS));
     let methods: Vec<(&str, Vec<f64>)> = METHODS.into_iter().zip(importance.shares()).collect();
     let top = leading(&methods[2].1, 1)[0];
-    document.text(format!(
-        "{} matters most to {} by ALE, with {} % of the effect.",
-        data.inputs[top].name,
-        scored.name(),
-        significant(methods[2].1[top], 2)
-    ));
+    let (name, share) = (scored.name(), methods[2].1[top]);
+    document.text(match share > 0.0 {
+        true => format!(
+            "{} matters most to {name} by ALE, with {} % of the effect.",
+            data.inputs[top].name,
+            significant(share, 2)
+        ),
+        false => format!("No input moves the predictions of {name}."),
+    });
     mark_synthetic(document, [&scene.study.source]);
     let collinear = warn_of_collinearity(scene, document);
     let table =
@@ -294,9 +297,14 @@ pub fn standardising(scene: &Scene, document: &mut Document) -> Result<()> {
             .iter()
             .enumerate()
             .fold(table, |table, (k, metric)| table.number(metric.name(), rows.iter().map(|row| row.0[k])));
-        let limit = if data.rows() > TRAINING_ROWS { " Each fit uses up to 1,500 rows." } else { "" };
+        let limit = if data.rows() > TRAINING_ROWS {
+            " Each fit uses up to 1,500 rows, and each score up to 400 of a fold."
+        } else {
+            ""
+        };
+        let once = if folds.first_repeat == folds.ranking { "" } else { " (the first repeat only)" };
         let footnote = format!(
-            "Held-out scores and permutation shares, over {}. Trees and the GAM do not depend on the inputs' scale.{limit}",
+            "Held-out scores and permutation shares, over {}{once}, with the settings that each fold chose. Trees and the GAM do not depend on the inputs' scale.{limit}",
             folds.description
         );
         document

@@ -9,7 +9,7 @@ use crate::learn::Predict;
 use crate::learn::stack::Stacked;
 use crate::random::shuffled;
 use crate::stats::{Span, finite, mean, pick};
-use crate::study::fit::Rows;
+use crate::study::fit::{Rows, seed_of_split};
 use crate::study::metrics::{Metric, mse};
 use crate::study::{Family, Scored};
 
@@ -86,7 +86,7 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
 
 /// Fits a model again on other rows, with the settings that one split of the first repeat chose for it.
 pub fn refit(scene: &Scene, model: &Scored, split: usize, rows: &Rows, standardise: bool) -> Result<Stacked> {
-    let (seed, result) = (scene.seed(0), &model.results[split]);
+    let (seed, result) = (seed_of_split(&scene.study.settings, split), &model.results[split]);
     let Some(learner) = result.tuned.as_ref().or(model.entry.candidate.learner()) else {
         let bases = Family::BASES
             .iter()
