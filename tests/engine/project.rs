@@ -4,11 +4,12 @@ use crate::common::*;
 use calamine::{Data, Reader};
 use futures::executor::block_on;
 use rockbench::examples::{Example, MakeExample, tunnel_log};
-use rockbench::import::{Answer, Source};
+use rockbench::import::{Answer, Role, Source};
 use rockbench::job::encode;
 use rockbench::project::{Export, Pack, Project, Report, ReportFormat, Section, Unpack};
 use rockbench::random::Seed;
 use rockbench::study::{Settings, Tuning, TypedFormula};
+use serde_json::Value;
 use std::io::{Cursor, Read, Write};
 
 /// A small project that has every kind of model in it.
@@ -27,6 +28,11 @@ pub fn project(desk: &Desk) -> Project {
         vec![desk.file("<i>.csv", "x,<b>x</b>,=1+1\n".to_string() + &(0..200).map(profile).collect::<String>())];
     (project.strength.settings.jrc, project.strength.settings.jcs_mpa, project.strength.settings.friction_deg) =
         (Some(9.0), Some(80.0), Some(30.0));
+    project.profile_detail.references = Some(project.profiles.clone());
+    let heights = (0..400).map(|i| format!("{} {} {:.3}\n", i % 20, i / 20, f64::from(i).sin() / 5.0));
+    let answers = vec![Answer::LengthUnit("mm".into()), Answer::Role(2, Role::Height), Answer::Proceed];
+    project.surface.source = Some(Source { answers, ..desk.file("scan.xyz", heights.collect::<String>()) });
+    project.strength.source = Some(desk.local.now(MakeExample(Example::ShearTests)).unwrap());
     project
 }
 
@@ -65,6 +71,22 @@ fn a_project_opens_elsewhere_as_it_was() {
     assert_eq!(predictions(&elsewhere, opened), predictions(&desk, project));
 }
 
+fn saved_settings(file: Vec<u8>) -> Value {
+    let mut zip = zip::ZipArchive::new(Cursor::new(file)).unwrap();
+    serde_json::from_reader::<_, Value>(zip.by_name("project.json").unwrap()).unwrap()["project"].take()
+}
+
+/// A field that has been renamed would take its default in silence.
+fn assert_kept(old: &Value, new: &Value, path: String) {
+    match old {
+        Value::Object(fields) => fields.iter().for_each(|(key, old)| {
+            assert_kept(old, new.get(key).unwrap_or_else(|| panic!("{path}/{key} is lost")), format!("{path}/{key}"))
+        }),
+        Value::Array(items) => (0..items.len()).for_each(|k| assert_kept(&items[k], &new[k], format!("{path}/{k}"))),
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
 /// Each format that has been released has a file here, which is never written again.
 #[test]
 fn every_released_format_still_opens_whole() {
@@ -72,6 +94,10 @@ fn every_released_format_still_opens_whole() {
         let (desk, path) =
             (Desk::default(), format!("{}/tests/saved/format-{format}.rockbench", env!("CARGO_MANIFEST_DIR")));
         let project = unpack(&desk, std::fs::read(&path).unwrap()).unwrap();
+        if format == rockbench::project::FORMAT {
+            let [old, new] = [std::fs::read(&path).unwrap(), pack(&desk, project.clone())].map(saved_settings);
+            assert_kept(&old, &new, String::new());
+        }
         let expected: Vec<f64> = serde_json::from_slice(&std::fs::read(path + ".json").unwrap()).unwrap();
         all_near(&predictions(&desk, project.clone()), &expected, 1e-6);
         for part in Section::ALL.into_iter().flat_map(|section| section.parts(&project)) {
