@@ -97,7 +97,6 @@ impl Intake {
     fn start(self, work: impl AsyncFnOnce(Pool) -> Result<()> + 'static) {
         self.reading.start(async move |pool| {
             let outcome = work(pool).await;
-
             if let Some(problem) = outcome.clone().err().or(self.refusal()).filter(|_| !self.is_on_screen()) {
                 self.workspace
                     .alert
