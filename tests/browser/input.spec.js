@@ -126,13 +126,7 @@ test("a later file or setting wins over an earlier, slower one", async ({ app })
 });
 
 test("every kind of job can be cancelled, and run again", async ({ app, page }) => {
-  // Jobs of one kind are held back from the workers, as if they were slow.
-  await page.addInitScript(() => {
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (request) {
-      if (request.name !== window.held) post.call(this, request);
-    };
-  });
+  await app.watchJobs();
   const cancelling = async (job, start) => {
     await page.evaluate((job) => Object.assign(window, { held: job }) && null, job);
     await start();
@@ -194,14 +188,7 @@ test("a worker that runs out of memory gives an error, is replaced, and the proj
 });
 
 test("reading a file and writing a download go on when the user moves to another page", async ({ app, page }) => {
-  // Jobs of one kind reach their worker only when the test lets them.
-  await page.addInitScript(() => {
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (request) {
-      if (request.name === window.held) window.release = () => post.call(this, request);
-      else post.call(this, request);
-    };
-  });
+  await app.watchJobs();
   const leaving = async (job, start, to) => {
     await page.evaluate((held) => Object.assign(window, { held, release: null }) && null, job);
     await start();

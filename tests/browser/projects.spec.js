@@ -3,17 +3,6 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { App, DRIVE, expect, file, log, near, PROFILES, test } from "./support/app.js";
 import { ROOT } from "./support/site.js";
 
-async function recordJobs(page) {
-  await page.addInitScript(() => {
-    const post = Worker.prototype.postMessage;
-    window.jobs = [];
-    Worker.prototype.postMessage = function (request) {
-      window.jobs.push(request.name);
-      post.call(this, request);
-    };
-  });
-}
-
 async function stackPrediction(app) {
   await app.go("#/study/predict");
   await app.pick("Model", "HELIOS-Stack");
@@ -22,7 +11,7 @@ async function stackPrediction(app) {
 
 test("a reload and a project file give identical predictions with no refit", async ({ app, browser, page, site }) => {
   const fits = (page) => page.evaluate(() => window.jobs.filter((job) => job === "FitSplits").length);
-  await recordJobs(page);
+  await app.watchJobs();
   await app.go("#/study");
   await app.open(file("log.csv", log(40)));
   expect(await fits(page)).toBeGreaterThan(0);
@@ -32,7 +21,7 @@ test("a reload and a project file give identical predictions with no refit", asy
   await app.go("#/projects");
   const saved = await app.download(app.button("Download the project"));
   const clean = new App(await browser.newPage(), site);
-  await recordJobs(clean.page);
+  await clean.watchJobs();
   await clean.go("#/projects");
   await clean.open(saved);
   expect([await stackPrediction(clean), await fits(clean.page)]).toEqual([predicted, 0]);

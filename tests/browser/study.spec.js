@@ -164,15 +164,8 @@ test("predictions come with intervals and flags, for typed rows and tables", asy
 });
 
 test("long results are shared among workers, and are not calculated twice", async ({ app, page }) => {
-  await page.addInitScript(() => {
-    const post = Worker.prototype.postMessage;
-    window.posted = [];
-    Worker.prototype.postMessage = function (request) {
-      window.posted.push(request.name);
-      post.call(this, request);
-    };
-  });
-  const posted = () => page.evaluate(() => window.posted.splice(0).filter((name) => /Part/.test(name)));
+  await app.watchJobs();
+  const posted = () => page.evaluate(() => window.jobs.splice(0).filter((name) => /Part/.test(name)));
   await app.go("?workers=1#/study/explain");
   await app.open(file("log.csv", log(30)));
   const alone = await app.table("LIME summed over rows");

@@ -70,6 +70,19 @@ export class App {
     };
   }
 
+  /** Lists the jobs sent to workers in `window.jobs`. One named `window.held` waits for `window.release()`, as if slow. */
+  watchJobs() {
+    return this.page.addInitScript(() => {
+      const post = Worker.prototype.postMessage;
+      window.jobs = [];
+      Worker.prototype.postMessage = function (request) {
+        window.jobs.push(request.name);
+        if (request.name === window.held) window.release = () => post.call(this, request);
+        else post.call(this, request);
+      };
+    });
+  }
+
   /** Pastes text, or drops a file, on the page. */
   give(type, text, target = "main") {
     const send = (node, [type, text]) => {
