@@ -5,8 +5,9 @@
 use rockbench::import::{Kind, Source};
 use rockbench::job::{Context, Local};
 use rockbench::project::Project;
+use rockbench::roughness::surface::DirectionalZ2;
 use rockbench::roughness::{Preparation, Results, Surface};
-use rockbench::stats::mean;
+use rockbench::stats::{Span, mean};
 use rockbench::strength::ShearTests;
 use rockbench::study::Dataset;
 use rockbench::tunnel::{Drive, published_inputs};
@@ -32,11 +33,17 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
             let surface = Surface::load(&source, context)?;
             let roughness: Vec<f64> = surface.directional(context).iter().map(|way| way.roughness()).collect();
             println!(
-                "{} points {:.4} mm apart, mean roughness {:.3}°",
+                "{} points {:.4} mm apart, {} left out, mean roughness {:.3}°",
                 surface.points(),
-                surface.spacing_mm,
+                surface.spacing.along_mm,
+                surface.left_out.strays.len() + surface.left_out.unused.len(),
                 mean(&roughness)
             );
+            if let Some(rose) = DirectionalZ2::of(&surface) {
+                let jrcs: Vec<f64> = (0..180).step_by(5).map(|degrees| rose.jrc(degrees.into())).collect();
+                let Span { low, high } = Span::of(jrcs.iter().copied());
+                println!("mean JRC {:.2}, from {low:.2} to {high:.2}", mean(&jrcs));
+            }
             Ok(surface.notices.clone())
         }
         Kind::ShearTests => {

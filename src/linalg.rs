@@ -63,3 +63,11 @@ pub fn least_squares(columns: &[Vec<f64>], y: &[f64]) -> Option<Vec<f64>> {
     solution += &inverse * (&moments - &gram * &solution);
     solution.iter().all(|v| v.is_finite()).then(|| solution.as_slice().to_vec())
 }
+
+/// The same for a design given row by row, with a weight on each row's squared misfit.
+pub fn weighted_least_squares(rows: &[Vec<f64>], y: &[f64], weights: &[f64]) -> Option<Vec<f64>> {
+    let scales: Vec<f64> = weights.iter().map(|weight| weight.sqrt()).collect();
+    let column = |term: usize| rows.iter().zip(&scales).map(|(row, scale)| row[term] * scale).collect();
+    let columns: Vec<Vec<f64>> = (0..rows.first()?.len()).map(column).collect();
+    least_squares(&columns, &y.iter().zip(&scales).map(|(y, scale)| y * scale).collect::<Vec<_>>())
+}

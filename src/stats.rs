@@ -54,11 +54,27 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     lerp(sorted[below], sorted[(below + 1).min(last)], at - below as f64)
 }
 
+/// The middle value, or halfway between the two middle ones.
 pub fn median(values: &[f64]) -> f64 {
     if values.is_empty() {
         return f64::NAN;
     }
-    *values.to_vec().select_nth_unstable_by(values.len() / 2, f64::total_cmp).1
+    let mut values = values.to_vec();
+    let (middle, is_odd) = (values.len() / 2, values.len() % 2 == 1);
+    let (lower, upper, _) = values.select_nth_unstable_by(middle, f64::total_cmp);
+    if is_odd { *upper } else { upper.midpoint(Span::of(lower.iter().copied()).high) }
+}
+
+/// The least value that has half of the weight at or below it.
+pub fn weighted_median(values: &[f64], weights: &[f64]) -> f64 {
+    let mut left = weights.iter().sum::<f64>() / 2.0;
+    for index in order(values) {
+        left -= weights[index];
+        if left <= 0.0 {
+            return values[index];
+        }
+    }
+    f64::NAN
 }
 
 pub fn lerp(from: f64, to: f64, share: f64) -> f64 {
@@ -136,11 +152,18 @@ impl Span {
         Self { low, high }
     }
 
+    /// Holds no value yet.
+    pub const EMPTY: Self = Self::new(f64::INFINITY, f64::NEG_INFINITY);
+
+    /// Widened to hold a value, unless that is NaN.
+    pub fn including(self, value: f64) -> Self {
+        // In WebAssembly, `f64::min` and `max` are calls into a library, and far slower than a comparison.
+        Self::new(if value < self.low { value } else { self.low }, if value > self.high { value } else { self.high })
+    }
+
     /// Passes over NaN. Both ends are NaN when nothing is left.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
-        // In WebAssembly, `f64::min` and `max` are calls into a library, and far slower than a comparison.
-        let widen = |Self { low, high }, v| Self::new(if v < low { v } else { low }, if v > high { v } else { high });
-        let span = values.into_iter().fold(Self::new(f64::INFINITY, f64::NEG_INFINITY), widen);
+        let span = values.into_iter().fold(Self::EMPTY, Self::including);
         if span.low <= span.high { span } else { Self::new(f64::NAN, f64::NAN) }
     }
 
@@ -196,6 +219,8 @@ mod tests {
         assert_eq!(quantile(&[1.0, 2.0, 4.0, 8.0], 0.5), 3.0);
         assert_eq!(quantile(&[1.0, 2.0, 4.0, 8.0], 1.0), 8.0);
         assert!(quantile(&[], 0.5).is_nan());
+        assert_eq!([median(&[2.0, 1.0]), median(&[9.0, 1.0, 2.0])], [1.5, 2.0]);
+        assert_eq!(weighted_median(&[3.0, 1.0, 2.0], &[5.0, 1.0, 1.0]), 3.0);
     }
 
     #[test]

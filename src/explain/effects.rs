@@ -21,7 +21,13 @@ impl Effect {
     }
 }
 
-fn predict_with(model: &dyn Predict, x: ArrayView2<f64>, input: usize, value: impl Fn(usize) -> f64) -> Vec<f64> {
+/// The predictions once one input has another value on each row.
+pub(super) fn predict_with(
+    model: &dyn Predict,
+    x: ArrayView2<f64>,
+    input: usize,
+    value: impl Fn(usize) -> f64,
+) -> Vec<f64> {
     let mut x = x.to_owned();
     x.column_mut(input).iter_mut().enumerate().for_each(|(row, cell)| *cell = value(row));
     model.predict(x.view())

@@ -1,8 +1,9 @@
 //! Jacobians and elasticities (the TBM paper's Eqs. 9–15).
 
-use crate::learn::Predict;
+use super::effects::predict_with;
+use crate::learn::{Predict, columns, matrix};
 use crate::random::{Rng, normal};
-use crate::stats::{finite, mean, sd, shares};
+use crate::stats::{finite, mean, sd, shares, sorted};
 use ndarray::{Array2, ArrayView2};
 
 /// Trees are flat almost everywhere, so a difference must span a fair share of the input's standard deviation.
@@ -21,23 +22,43 @@ fn mean_size(matrix: &Array2<f64>) -> Vec<f64> {
     matrix.columns().into_iter().map(|column| mean(&finite(column.iter().map(|value| value.abs())))).collect()
 }
 
+/// The values of one input between which a difference is taken.
+struct Ladder {
+    /// In rising order.
+    values: Vec<f64>,
+    least_step: f64,
+}
+
+impl Ladder {
+    /// The nearest values in the data that lie a full step below and above one, or else the ends of the data. A step
+    /// that stopped short of them would not reach the next class of an input that has only a few.
+    fn about(&self, value: f64) -> [f64; 2] {
+        let below = self.values.partition_point(|other| *other <= value - self.least_step).saturating_sub(1);
+        let above = self.values.partition_point(|other| *other < value + self.least_step).min(self.values.len() - 1);
+        [self.values[below], self.values[above]]
+    }
+
+    /// The slope of a model along this input, on each row.
+    fn slopes(&self, model: &dyn Predict, x: ArrayView2<f64>, input: usize) -> Vec<f64> {
+        let ends: Vec<[f64; 2]> = x.column(input).iter().map(|&value| self.about(value)).collect();
+        let [below, above] = [0, 1].map(|side| predict_with(model, x, input, |row| ends[row][side]));
+        let slope = |row: usize| (above[row] - below[row]) / (ends[row][1] - ends[row][0]).max(1e-300);
+        (0..ends.len()).map(slope).collect()
+    }
+}
+
 impl Sensitivity {
     pub fn of(model: &dyn Predict, x: ArrayView2<f64>) -> Self {
-        let spreads: Vec<f64> = x.columns().into_iter().map(|column| sd(&column.to_vec())).collect();
+        Self::at(model, x, x)
+    }
+
+    /// On rows such as noisy ones, with the spreads and the steps of the real `data`.
+    pub fn at(model: &dyn Predict, x: ArrayView2<f64>, data: ArrayView2<f64>) -> Self {
+        let columns = columns(data);
+        let spreads: Vec<f64> = columns.iter().map(|column| sd(column)).collect();
         let jacobian = model.jacobian(x).unwrap_or_else(|| {
-            let slopes = |(input, spread): (usize, &f64)| {
-                let [below, above] = [-STEP, STEP].map(|step| {
-                    let mut moved = x.to_owned();
-                    moved.column_mut(input).mapv_inplace(|value| value + step * spread);
-                    model.predict(moved.view())
-                });
-                above
-                    .iter()
-                    .zip(below)
-                    .map(|(above, below)| (above - below) / (2.0 * STEP * spread).max(1e-300))
-                    .collect::<Vec<_>>()
-            };
-            crate::learn::matrix(&spreads.iter().enumerate().map(slopes).collect::<Vec<_>>())
+            let ladder = |input: usize| Ladder { values: sorted(&columns[input]), least_step: STEP * spreads[input] };
+            matrix(&(0..x.ncols()).map(|input| ladder(input).slopes(model, x, input)).collect::<Vec<_>>())
         });
         let predicted = model.predict(x);
         let elasticity = Array2::from_shape_fn(x.dim(), |at| jacobian[at] * x[at] / predicted[at.0]);

@@ -3,6 +3,7 @@
 use super::{Kind, Preview, Source, profiles, scan};
 use crate::job::{Context, Job, Lane};
 use crate::study::Variable;
+use crate::tunnel::{Drive, published_inputs};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Inspect {
     pub kind: Kind,
     pub sources: Vec<Source>,
-    /// The inputs of the model that the rows or the drive are for.
+    /// The inputs of the model that the rows or the drive are for. A drive may give those of M1 to M6 instead.
     pub needs: Vec<Variable>,
 }
 
@@ -33,9 +34,13 @@ impl Inspect {
             Kind::Study => crate::study::Dataset::load(source, context).map(drop),
             Kind::Rows => Variable::read_all(&self.needs, &*sheet()?, &mut Vec::new()).map(drop),
             // The bearing may be typed on the page once the drive is open.
-            Kind::Drive => crate::tunnel::Drive::read(&*sheet()?)?
-                .ground(&*sheet()?, &self.needs, Some(0.0), &mut Vec::new())
-                .map(drop),
+            Kind::Drive => {
+                let sheet = sheet()?;
+                let gives = |inputs: &[Variable]| inputs.iter().all(|input| Drive::gives(&sheet, input));
+                let published = published_inputs();
+                let needs = if gives(&self.needs) || !gives(&published) { &self.needs } else { &published };
+                Drive::read(&sheet)?.ground(&sheet, needs, Some(0.0), &mut Vec::new()).map(drop)
+            }
         }
     }
 }

@@ -10,13 +10,31 @@ use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType};
 use std::collections::HashMap;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mesh {
     pub points: Vec<[f64; 3]>,
     /// Empty for a cloud of points.
     pub triangles: Vec<[u32; 3]>,
     /// The file holds its coordinates as f32.
     pub single_precision: bool,
+}
+
+impl Mesh {
+    /// Removes the marked points, with the triangles that use them, and returns those points.
+    pub fn take(&mut self, is_marked: &[bool]) -> Vec<[f64; 3]> {
+        if !is_marked.contains(&true) {
+            return Vec::new();
+        }
+        let (mut kept, mut taken, mut renumbered) = (Vec::new(), Vec::new(), Vec::new());
+        for (&point, &is_marked) in self.points.iter().zip(is_marked) {
+            renumbered.push(kept.len() as u32);
+            if is_marked { taken.push(point) } else { kept.push(point) }
+        }
+        self.points = kept;
+        self.triangles.retain(|triangle| !triangle.iter().any(|&corner| is_marked[corner as usize]));
+        self.triangles.iter_mut().flatten().for_each(|corner| *corner = renumbered[*corner as usize]);
+        taken
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,29 +79,36 @@ impl Format {
         }?;
         let missing = mesh.triangles.iter().flatten().find(|&&corner| corner as usize >= mesh.points.len());
         ensure!(missing.is_none(), "A face refers to a point that the file does not have. Export the scan again.");
-        if mesh.points.len() == 3 * mesh.triangles.len() {
-            // Corners that are written out again for every face would count many times in the best-fit plane.
-            let welded = weld(mesh.triangles.iter().flatten().map(|&corner| Ok(mesh.points[corner as usize])))?;
-            return Ok(Mesh { single_precision: mesh.single_precision, ..welded });
+        if mesh.triangles.is_empty() || matches!(self, Self::BinaryStl | Self::TextStl) {
+            return Ok(mesh);
         }
-        Ok(mesh)
+        // A point that is written again for each face, or along a seam, would cut the surface into pieces.
+        let (points, numbers) = distinct(mesh.points.iter().copied().map(Ok))?;
+        let triangles = mesh.triangles.iter().map(|triangle| triangle.map(|corner| numbers[corner as usize])).collect();
+        Ok(Mesh { points, triangles, ..mesh })
     }
+}
+
+/// Each point once, and the number that each of the given ones has among those.
+fn distinct(given: impl Iterator<Item = Result<[f64; 3]>>) -> Result<(Vec<[f64; 3]>, Vec<u32>)> {
+    let (mut points, mut known, mut numbers) = (Vec::new(), HashMap::new(), Vec::new());
+    for point in given {
+        let point = point?;
+        numbers.push(*known.entry(point.map(f64::to_bits)).or_insert_with(|| {
+            points.push(point);
+            points.len() as u32 - 1
+        }));
+        check_points(points.len())?;
+    }
+    Ok((points, numbers))
 }
 
 /// Joins the corners that STL writes out again for every triangle.
 fn weld(corners: impl Iterator<Item = Result<[f64; 3]>>) -> Result<Mesh> {
-    let (mut mesh, mut known, mut indices) = (Mesh::default(), HashMap::new(), Vec::new());
-    for corner in corners {
-        let corner = corner?;
-        indices.push(*known.entry(corner.map(f64::to_bits)).or_insert_with(|| {
-            mesh.points.push(corner);
-            mesh.points.len() as u32 - 1
-        }));
-        check_points(mesh.points.len())?;
-    }
-    let (triangles, rest) = indices.as_chunks();
+    let (points, numbers) = distinct(corners)?;
+    let (triangles, rest) = numbers.as_chunks();
     ensure!(rest.is_empty(), "The last triangle is cut short. Export the scan again.");
-    Ok(Mesh { triangles: triangles.to_vec(), ..mesh })
+    Ok(Mesh { points, triangles: triangles.to_vec(), single_precision: false })
 }
 
 fn binary_stl(bytes: &[u8]) -> Result<Mesh> {
@@ -108,9 +133,16 @@ fn three_numbers(line: usize, text: &str) -> Result<[f64; 3]> {
 }
 
 fn text_stl(text: &str) -> Result<Mesh> {
+    let is_keyword = |line: &str, word: &str| {
+        line.trim_start().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+    };
+    let mut after_the_points = text.lines().rev().take_while(|line| !is_keyword(line, "vertex"));
+    ensure!(
+        after_the_points.any(|line| is_keyword(line, "endsolid") || is_keyword(line, "end solid")),
+        "This STL is cut short: it stops without its closing line, “endsolid”. Export or copy the scan again."
+    );
     let corner = |(index, line): (usize, &str)| {
-        let (word, rest) = line.trim_start().split_at_checked(6)?;
-        word.eq_ignore_ascii_case("vertex").then(|| three_numbers(index + 1, rest))
+        is_keyword(line, "vertex").then(|| three_numbers(index + 1, &line.trim_start()["vertex".len()..]))
     };
     weld(text.lines().enumerate().filter_map(corner))
 }

@@ -87,6 +87,19 @@ impl Role {
         if self.symbol().is_empty() { self.label().into() } else { format!("{} ({})", self.label(), self.symbol()) }
     }
 
+    /// What a value must be, if no rock or tunnel can have this one.
+    pub fn impossible(self, value: f64) -> Option<&'static str> {
+        use Role::*;
+        let (is_possible, rule) = match self {
+            Bi | Ucs | Dpw | Bts | Rop => (value > 0.0, "must be above 0"),
+            Alpha | Dip => ((0.0..=90.0).contains(&value), "must lie between 0 and 90°"),
+            DipDirection | Bearing => ((0.0..=360.0).contains(&value), "must lie between 0 and 360°"),
+            Z2 | Sf | Iave | Sdi | Sdh | Rave | Rmax => (value >= 0.0, "cannot be negative"),
+            _ => (true, ""),
+        };
+        (!is_possible && !value.is_nan()).then_some(rule)
+    }
+
     /// Whether the column's cells are names, not measurements.
     pub fn is_label(self) -> bool {
         matches!(self, Self::Name | Self::Specimen | Self::Class)

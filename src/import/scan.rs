@@ -5,7 +5,7 @@ use super::table::Column;
 use super::{Kind, Preview, Role, Sheet, Source, Table, ask_length_unit};
 use crate::document::{Notice, count, significant};
 use crate::job::Context;
-use crate::stats::{Span, finite, mean};
+use crate::stats::{Span, finite, mean, quantile, sorted};
 use crate::{Result, ensure};
 
 pub use super::mesh::Mesh;
@@ -138,26 +138,22 @@ pub fn read(source: &Source, context: &Context) -> Result<Scan> {
 
 /// Removes points that lack a coordinate, and the triangles that use them. Returns how many points went.
 fn drop_holes(mesh: &mut Mesh) -> usize {
-    let keep: Vec<bool> = mesh.points.iter().map(|point| point.iter().all(|v| v.abs() < 1e15)).collect();
-    mesh.retain(&keep);
-    keep.len() - mesh.points.len()
+    let is_hole: Vec<bool> = mesh.points.iter().map(|point| !point.iter().all(|v| v.abs() < 1e15)).collect();
+    mesh.take(&is_hole).len()
 }
 
-impl Mesh {
-    /// Keeps the marked points, and the triangles that have all their corners among them.
-    pub fn retain(&mut self, keep: &[bool]) {
-        let mut next = 0;
-        let renumbered: Vec<u32> = keep.iter().map(|&kept| (next, next += u32::from(kept)).0).collect();
-        self.triangles.retain(|triangle| triangle.iter().all(|&corner| keep[corner as usize]));
-        self.triangles.iter_mut().flatten().for_each(|corner| *corner = renumbered[*corner as usize]);
-        let mut marks = keep.iter();
-        self.points.retain(|_| marks.next() == Some(&true));
-    }
+/// What the points cover along one axis, without strays far from the rest or readings of nothing at the origin.
+fn span_of_most(points: &[[f64; 3]], axis: usize) -> Span {
+    let values = || points.iter().filter(|point| **point != [0.0; 3]).map(|point| point[axis]);
+    let sample = sorted(&values().step_by(points.len() / 5000 + 1).collect::<Vec<_>>());
+    let most = Span::new(quantile(&sample, 0.02), quantile(&sample, 0.98));
+    let near = Span::new(most.at(-10.0), most.at(11.0));
+    Span::of(values().filter(|value| near.contains(*value)))
 }
 
 /// Scales a scan that states no unit: by the user's answer, or as mm unless its size speaks against that.
 fn to_mm(scan: &mut Scan, source: &Source) -> Result<()> {
-    let spans = [0, 1, 2].map(|k| Span::of(scan.mesh.points.iter().map(|point| point[k])));
+    let spans = [0, 1, 2].map(|axis| span_of_most(&scan.mesh.points, axis));
     let size = Span::of(spans.map(Span::width)).high;
     let on_a_map = spans.iter().any(|span| span.low.abs() > 1e5);
     let (factor, note) = match source.length_unit() {

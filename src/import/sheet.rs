@@ -221,6 +221,16 @@ impl Sheet {
         Ok(column.values.iter().map(|value| value * (unit.size / wanted.size)).collect())
     }
 
+    /// Refuses the first of a column's values that no rock or tunnel can have in this role.
+    pub fn check_possible(&self, at: usize, role: Role, values: &[f64]) -> Result<()> {
+        match values.iter().enumerate().find_map(|(row, &value)| Some((row, value, role.impossible(value)?))) {
+            Some((row, value, rule)) => {
+                Err(error!("{}: {} is {}, and {rule}.", self.place(row, at), role.label(), significant(value, 6)))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The role's own unit, unless the heading or the values speak against it.
     fn default_unit(&self, at: usize, wanted: &'static Unit) -> Result<&'static Unit> {
         let (column @ Column { heading, position, .. }, role) = (&self.table.columns[at], self.roles[at]);

@@ -1,5 +1,6 @@
 //! The Forecast page: rate by section, and the drive's duration.
 
+use super::forecast_model::{ModelInUse, RateStudy, published};
 use super::{given, mark_synthetic};
 use crate::chart::{Axis, Chart, Mark, Shape};
 use crate::document::{Document, Figure, Notice, ResultTable, count, fixed, list, significant};
@@ -7,13 +8,12 @@ use crate::import::{Kind, Sheet, Source};
 use crate::job::Context;
 use crate::learn::Predict;
 use crate::stats::{order, pick};
-use crate::study::{Comparison, Study};
+use crate::study::Study;
 use crate::tunnel::checks::{Machine, yagiz};
 use crate::tunnel::forecast::{self, Forecast, Simulation, percentiles};
-use crate::tunnel::{self, Drive, Ground, MODELS, RateModel, Section};
+use crate::tunnel::{self, Drive, Ground, MODELS, Section};
 use crate::{Result, error};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,15 +26,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn published(&self) -> Option<&'static tunnel::Published> {
-        MODELS.iter().find(|model| model.title() == self.model)
-    }
-
-    /// The study, if the model comes from it. A synthetic one is used only when asked for by name.
+    /// The study, if the model may come from it. A synthetic one is used only when asked for by name.
     pub fn study_in_use<'a>(&self, study: Option<&'a Study>) -> Option<&'a Study> {
-        study.filter(|study| {
-            self.published().is_none() && (study.entry(&self.model).is_some() || !study.source.synthetic)
-        })
+        study.filter(|study| study.entry(&self.model).is_some() || (self.model.is_empty() && !study.source.synthetic))
     }
 }
 
@@ -42,45 +36,7 @@ impl Settings {
 pub struct Input {
     pub source: Source,
     pub settings: Settings,
-    /// A finished study of the penetration rate.
-    pub study: Option<Study>,
-}
-
-impl Input {
-    /// The model, its name, and what the reader must know of it.
-    fn model(&self, context: &Context) -> Result<(Rc<RateModel>, String, Vec<Notice>)> {
-        let (name, published) = (&self.settings.model, self.settings.published());
-        let study = self.settings.study_in_use(self.study.as_ref());
-        let Some(study) = study else {
-            let published = published.unwrap_or(&MODELS[5]);
-            let text = format!(
-                "{} is calibrated on one tunnel and one machine (Queens, New York), and knows nothing of thrust or rotation speed. Its error at another site is unknown, and the band leaves it out. A study of your own log, or measured rates, can supply it.",
-                published.title()
-            );
-            return Ok((Rc::new(RateModel::published(published)?), published.title(), vec![Notice::Warning(text)]));
-        };
-        let comparison = Comparison::of(study, context)?;
-        let scored = comparison.chosen(name);
-        let model =
-            context.remember(&scored.entry.model, || RateModel::of_study(study, &comparison, scored, context))?;
-        let (folds, fitted) =
-            (&comparison.folds.description, format!("{} is fitted to {}.", scored.name(), study.source.name));
-        let elsewhere = "The band leaves out how another machine or site differs from that log.";
-        let mut notices = vec![match scored.entry.candidate.is_formula() {
-            true => Notice::Note(format!("{fitted} Its error comes from bootstrap refits. {elsewhere}")),
-            false if model.alternatives.is_empty() => Notice::Warning(format!(
-                "{fitted} Its error over a whole drive cannot be judged from {folds}, so the band leaves it out and is too narrow. Validate on three or more folds. {elsewhere}"
-            )),
-            false => Notice::Note(format!("{fitted} Its error comes from the bias of each of {folds}. {elsewhere}")),
-        }];
-        notices.extend(
-            study
-                .source
-                .synthetic
-                .then(|| Notice::Warning("This model was fitted to synthetic data. Do not design with it.".into())),
-        );
-        Ok((model, scored.name().into(), notices))
-    }
+    pub study: RateStudy,
 }
 
 /// A value that holds over each section, as a line along the drive.
@@ -232,7 +188,10 @@ fn recalibration(before: &Forecast, after: &Forecast) -> ResultTable {
 pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
     let (settings, mut document) = (&input.settings.simulation, Document::default());
     settings.check()?;
-    let (sheet, (model, name, model_notices)) = (Kind::Drive.sheet(&input.source, context)?, input.model(context)?);
+    input.settings.machine.check()?;
+    let sheet = Kind::Drive.sheet(&input.source, context)?;
+    let ModelInUse { model, name, notices: model_notices } =
+        ModelInUse::choose(&input.settings.model, &input.study, &sheet, context)?;
     let drive = Drive::read(&sheet)?;
     let mut notices = drive.notices.clone();
     let ground = drive.ground(&sheet, &model.inputs, input.settings.bearing_deg, &mut notices)?;
@@ -319,10 +278,10 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
     });
     document.table(columns.fold(table, |table, (heading, values)| table.number(heading, values)).folded());
     let machine = &input.settings.machine;
-    let equation = MODELS.iter().find(|model| model.title() == name).map(|model| model.fitted()).transpose()?;
+    let equation = published(&name).map(|model| model.fitted()).transpose()?;
     let names: Vec<String> = model.inputs.iter().map(|input| input.name.clone()).collect();
     let facts = [
-        ("Model", equation.map_or(name.clone(), |fitted| format!("{name}: ROP = {}", fitted.text(&names)))),
+        ("Model", equation.map_or(name.clone(), |fitted| format!("{name}: ROP = {}", fitted.text(&names, 5)))),
         (
             "Utilisation: lowest, likeliest, highest (%)",
             [settings.utilisation_low, Some(settings.utilisation_percent), settings.utilisation_high]

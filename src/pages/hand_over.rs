@@ -46,7 +46,12 @@ impl Job for HandOver {
         match self {
             Self::SectionsAsProfiles(input) => {
                 let table = crate::import::profiles::table(&input.measure(context)?.traces);
-                Source::of_table(&format!("Sections of {}", input.source.name), &table, input.source.synthetic, context)
+                Source::of_table(
+                    &format!("Sections of {}", input.scan.source.name),
+                    &table,
+                    input.scan.source.synthetic,
+                    context,
+                )
             }
             Self::ProfilesAsStudy(input) => {
                 let table = study_table(&input, context)?;
@@ -69,7 +74,7 @@ impl Job for LabelsFromTests {
     fn run(self, context: &Context) -> Result<String> {
         let (tests, analyses) =
             self.0.back_analyses(self.0.tests.as_ref().ok_or_else(|| error!("No shear tests are open."))?, context)?;
-        let usable = tests.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.usable);
+        let usable = tests.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.can_label());
         let lines: Vec<String> =
             usable.map(|(test, analysis)| format!("{}\t{:.2}", test.specimen, analysis.joint.jrc)).collect();
         ensure!(!lines.is_empty(), "No test has a JRC yet. Give JCS and the residual friction angle.");

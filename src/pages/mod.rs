@@ -2,6 +2,7 @@
 
 mod divide;
 pub mod forecast;
+mod forecast_model;
 mod hand_over;
 mod profile_detail;
 pub mod profiles;
@@ -10,6 +11,7 @@ pub mod study;
 pub mod surface;
 
 pub use divide::{JoinPart, ShareOfPart};
+pub use forecast_model::RateStudy;
 pub use hand_over::{HandOver, LabelsFromTests, ReadCells};
 
 use crate::Result;
@@ -23,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub enum Part {
     Profiles(profiles::Input, Option<study::Chosen>),
     OneProfile(profiles::Input, profiles::Detail),
-    Surface(Source, crate::roughness::surface::Crop),
+    Surface(surface::Scan),
     Sections(surface::Input),
     Strength(strength::Input),
     Explore(Source, study::ExploreSettings),
@@ -56,7 +58,7 @@ impl Part {
             study::Chosen { study: study.clone(), model: if of_all { String::new() } else { model.into() } };
         if view == Formulas {
             chosen.study.entries.retain(|entry| entry.candidate.is_formula() && entry.candidate.is_fitted());
-            (chosen.study.waiting, chosen.study.notices) = Default::default();
+            (chosen.study.waiting, chosen.study.failures, chosen.study.notices) = Default::default();
         }
         Self::Study(chosen, view)
     }
@@ -73,7 +75,7 @@ impl Job for Part {
         match &self {
             Self::Profiles(input, model) => profiles::show(input, model.as_ref(), context).map(Shown::from),
             Self::OneProfile(input, detail) => profile_detail::show(input, detail, context),
-            Self::Surface(source, crop) => surface::show(source, crop, context).map(Shown::from),
+            Self::Surface(scan) => surface::show(scan, context).map(Shown::from),
             Self::Sections(input) => surface::show_sections(input, context).map(Shown::from),
             Self::Strength(input) => strength::show(input, context).map(Shown::from),
             Self::Explore(source, settings) => study::explore::show(source, settings, context).map(Shown::from),

@@ -24,7 +24,9 @@ const METHODS: [(&str, Method, &str, &str); 3] = [
 
 fn drawings(analysis: &Analysis, measured: &[[f64; 2]], true_scale: bool, document: &mut Document) {
     let chart = |title: String| Chart::new(title, "x (mm)", "Height (mm)").true_scale(true_scale);
-    document.chart(chart(format!("{} as measured", analysis.name)).line("", None, measured.to_vec()));
+    let label = |name: &'static str, shown: bool| if shown { name } else { "" };
+    let as_measured = chart(format!("{} as measured", analysis.name)).line("", None, measured.to_vec());
+    document.chart(as_measured.dots(label("Spike", !analysis.spikes.is_empty()), 1, analysis.spikes.clone()));
     let heights = Span::of(analysis.profile.points().iter().map(|point| point[1]));
     let edges = analysis
         .windows
@@ -37,12 +39,7 @@ fn drawings(analysis: &Analysis, measured: &[[f64; 2]], true_scale: bool, docume
         0,
         analysis.profile.outline(),
     );
-    let label = |name: &'static str, shown: bool| if shown { name } else { "" };
-    document.chart(levelled.dashes(label("Window edge", analysis.windows.len() > 1), None, edges.collect()).dots(
-        label("Spike", !analysis.spikes.is_empty()),
-        1,
-        analysis.spikes.clone(),
-    ));
+    document.chart(levelled.dashes(label("Window edge", analysis.windows.len() > 1), None, edges.collect()));
 }
 
 fn by_equation(analysis: &Analysis, document: &mut Document) {

@@ -8,8 +8,8 @@ use crate::import::{Kind, Source, Table};
 use crate::job::{AssetId, Context};
 use crate::learn::{Predict, matrix};
 use crate::roughness::equations::{self, EQUATIONS};
-use crate::roughness::{Analysis, Preparation, Results, statistics};
-use crate::stats::{Span, mean, sd};
+use crate::roughness::{Analysis, Preparation, Results, SetJrc, statistics};
+use crate::stats::{Span, mean};
 use crate::study::{Comparison, Variable};
 use crate::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -106,39 +106,31 @@ pub(super) fn as_inputs(analyses: &[Analysis], inputs: &[Variable], interval_mm:
     )
 }
 
-fn answer(results: &Results) -> Vec<Figure> {
-    let (analyses, jrcs) = (&results.analyses, results.jrcs());
-    let mean_of = |value: fn(&Analysis) -> f64| mean(&analyses.iter().map(value).collect::<Vec<_>>());
-    let equation = &EQUATIONS[analyses[0].headline];
-    let source = match analyses.iter().all(|analysis| analysis.headline == analyses[0].headline) {
-        true => equation.name(),
-        false => "By the equation that suits each profile's spacing".into(),
+/// The set's JRC, and what it rests on. `noun` says what its profiles are.
+pub(super) fn answer(set: &SetJrc, noun: &str) -> Vec<Figure> {
+    let Some(first) = set.counted.first() else {
+        return vec![Figure::new("JRC", "–", format!("No {noun} has a plausible value"))];
     };
-    let range = format!("{} to {}", fixed(mean_of(|a| a.range().low), 1), fixed(mean_of(|a| a.range().high), 1));
-    let mut figures = vec![
-        Figure::new(
-            if jrcs.len() == 1 { "JRC".into() } else { format!("Mean JRC of {}", count(jrcs.len(), "profile")) },
-            fixed(mean(&jrcs), 1),
-            source,
-        ),
-        Figure::new(
-            "Class",
-            equations::class(mean(&jrcs)),
-            format!("Measured over {} mm", significant(mean_of(Analysis::measured_length_mm), 3)),
-        ),
-        Figure::new("Range over equations", range, "Those that apply at this spacing"),
-    ];
-    let (values, over) = if jrcs.len() == 1 { (analyses[0].window_jrcs(), "window") } else { (jrcs, "profile") };
-    if values.len() > 1 {
+    let source = match set.counted.iter().all(|analysis| analysis.headline == first.headline) {
+        true => EQUATIONS[first.headline].name(),
+        false => format!("By the equation that suits each {noun}'s spacing"),
+    };
+    let is_single = set.counted.len() == 1;
+    let label = if is_single { "JRC".into() } else { format!("Mean JRC of {}", count(set.counted.len(), noun)) };
+    let mut figures = vec![Figure::new(label, fixed(set.jrc(), 1), source)];
+    if let Some(spread) = set.spread() {
+        let values = set.values();
         let Span { low, high } = Span::of(values.iter().copied());
-        let detail = format!(
-            "Standard deviation over {}, which run from {} to {}",
-            count(values.len(), over),
-            fixed(low, 1),
-            fixed(high, 1)
-        );
-        figures.insert(1, Figure::new("Spread", format!("± {}", fixed(sd(&values), 1)), detail));
+        let over = count(values.len(), if is_single { "window" } else { noun });
+        let detail = format!("Standard deviation over {over}, which run from {} to {}", fixed(low, 1), fixed(high, 1));
+        figures.push(Figure::new("Spread", format!("± {}", fixed(spread, 1)), detail));
     }
+    let length = significant(set.mean_of(Analysis::measured_length_mm), 3);
+    let [low, high] = [set.mean_of(|a| a.range().low), set.mean_of(|a| a.range().high)].map(|end| fixed(end, 1));
+    figures.extend([
+        Figure::new("Class", equations::class(set.jrc()), format!("Measured over {length} mm")),
+        Figure::new("Range over equations", format!("{low} to {high}"), "Those that apply at this spacing"),
+    ]);
     figures
 }
 
@@ -189,7 +181,8 @@ pub(super) fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> 
     let analyses = &results.analyses;
     let each = |value: fn(&Analysis) -> f64| analyses.iter().map(value);
     let names = || analyses.iter().map(|analysis| &analysis.name);
-    document.figures(answer(&results));
+    let set = SetJrc::of(analyses, input.preparation.count_implausible);
+    document.figures(answer(&set, "profile"));
     mark_synthetic(&mut document, &input.sources);
     document.notices(&results.notices);
     let mut table = ResultTable::new("Profile results", "Profile", names()).fixed("JRC", 2, results.jrcs());
@@ -219,7 +212,7 @@ pub(super) fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> 
     if analyses.len() > 1 {
         document.chart(Chart::histogram("Distribution of JRC", "JRC", "Profiles", &results.jrcs()));
         let along = results.jrcs().into_iter().zip(1..).map(|(jrc, number)| [f64::from(number), jrc]).collect();
-        let level = [1.0, analyses.len() as f64].map(|x| [x, mean(&results.jrcs())]).to_vec();
+        let level = [1.0, analyses.len() as f64].map(|x| [x, set.jrc()]).to_vec();
         document.chart(
             Chart::new("JRC of each profile", "Profile number", "JRC").dashes("Mean", None, level).dots("", 0, along),
         );
@@ -255,7 +248,8 @@ pub(super) fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> 
         ("Cropped from (mm)", given(preparation.crop_from_mm, "The start")),
         ("Cropped to (mm)", given(preparation.crop_to_mm, "The end")),
         ("Window length (mm)", significant(preparation.window_mm, 6)),
-        ("Spikes removed", yes_no(preparation.remove_spikes)),
+        ("Spikes left out", yes_no(!preparation.keep_spikes)),
+        ("Implausible JRC values counted", yes_no(preparation.count_implausible)),
     ];
     document.table(ResultTable::facts("Preparation of the profiles", &facts).folded());
     Ok(document)

@@ -5,10 +5,10 @@ use crate::chart::{Axis, Chart, curve};
 use crate::document::{Document, Figure, Notice, ResultTable, count, fixed, list, significant};
 use crate::import::{Kind, Source};
 use crate::job::Context;
-use crate::roughness::Analysis;
 use crate::roughness::equations::STRAIGHT_EDGE;
-use crate::stats::{Span, linspace, mean};
-use crate::strength::{BackAnalysis, Design, Joint, JrcSource, Measured, MohrCoulomb, Settings, ShearTests};
+use crate::roughness::{Analysis, SetJrc};
+use crate::stats::{Span, linspace};
+use crate::strength::{BackAnalysis, Design, Flag, Joint, JrcSource, Measured, MohrCoulomb, Settings, ShearTests};
 use crate::{Result, error};
 use serde::{Deserialize, Serialize};
 
@@ -21,31 +21,29 @@ pub struct Input {
     pub scan: Option<surface::Input>,
 }
 
-fn from_analyses(analyses: &[Analysis], noun: &str, source: &str) -> Measured {
-    let mut notices = Vec::new();
-    if analyses.iter().any(|analysis| analysis.headline == STRAIGHT_EDGE) {
-        notices.push(Notice::Warning(
-            "Some of the JRC values are by the straight edge, which sees only amplitude.".into(),
-        ));
+fn from_set(set: &SetJrc, noun: &str, source: &str) -> Result<Measured> {
+    let mut notices = set.notices();
+    if set.counted.is_empty() {
+        return Err(error!("There is no JRC to use. {}", notices.iter().map(Notice::text).collect::<String>()));
     }
-    let flagged: Vec<&str> =
-        analyses.iter().filter(|analysis| !analysis.flags.is_empty()).map(|analysis| analysis.name.as_str()).collect();
-    if let Some(first) = analyses.iter().find_map(|analysis| analysis.flags.first()) {
+    if set.counted.iter().any(|analysis| analysis.headline == STRAIGHT_EDGE) {
+        notices.push(Notice::Warning("The JRC is by the straight edge, which sees only amplitude.".into()));
+    }
+    let flagged: Vec<&&Analysis> = set.counted.iter().filter(|analysis| !analysis.flags.is_empty()).collect();
+    if let Some(first) = flagged.first() {
+        let names = list(&flagged.iter().map(|analysis| &analysis.name).collect::<Vec<_>>(), 6);
+        let flag = &first.flags[0];
         notices.push(Notice::Warning(format!(
-            "The JRC includes {}, whose results are flagged. The first flag: {first}.",
-            list(&flagged, 6)
+            "The JRC includes {names}, whose results are flagged. The first flag: {flag}."
         )));
     }
-    let values: Vec<f64> = analyses.iter().flat_map(Analysis::window_jrcs).collect();
-    let length_m = mean(&analyses.iter().map(Analysis::measured_length_mm).collect::<Vec<_>>()) / 1000.0;
-    let windows =
-        if values.len() > analyses.len() { format!("{} of ", count(values.len(), "window")) } else { String::new() };
-    Measured {
-        values,
-        length_m,
-        origin: format!("the mean of {windows}{} from {source}", count(analyses.len(), noun)),
+    Ok(Measured {
+        jrc: set.jrc(),
+        spread: set.spread(),
+        length_m: set.mean_of(Analysis::measured_length_mm) / 1000.0,
+        origin: format!("the mean of {} from {source}", count(set.counted.len(), noun)),
         notices,
-    }
+    })
 }
 
 impl Input {
@@ -53,10 +51,14 @@ impl Input {
         match (self.settings.jrc_source, &self.profiles, &self.scan) {
             (JrcSource::Profiles, Some(input), _) => {
                 let files = list(&input.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), 2);
-                Ok(Some(from_analyses(&input.results(context)?.analyses, "profile", &files)))
+                let results = input.results(context)?;
+                from_set(&SetJrc::of(&results.analyses, input.preparation.count_implausible), "profile", &files)
+                    .map(Some)
             }
             (JrcSource::Scan, _, Some(input)) => {
-                Ok(Some(from_analyses(&input.measure(context)?.analyses, "section", &input.source.name)))
+                let sections = input.measure(context)?;
+                let set = SetJrc::of(&sections.analyses, input.scan.count_implausible);
+                from_set(&set, "section", &input.scan.source.name).map(Some)
             }
             (JrcSource::Profiles, ..) => {
                 Err(error!("No profiles are open. Open some on the Profiles page, or type a JRC."))
@@ -231,7 +233,7 @@ fn shear_tests(
     let (tests, typed_jcs) = (&all.tests, input.settings.jcs()?);
     document.heading("Direct shear tests");
     let fit = all.fit(&analyses);
-    let usable: Vec<&BackAnalysis> = analyses.iter().filter(|analysis| analysis.usable).collect();
+    let usable: Vec<&BackAnalysis> = analyses.iter().filter(|analysis| analysis.flag.is_none()).collect();
     if let Some((jrc, rmse)) = fit {
         let detail = format!(
             "One envelope through {}, with a training RMSE of {} MPa",
@@ -247,7 +249,13 @@ fn shear_tests(
     }
     mark_synthetic(document, design.is_none().then_some(source));
     document.notices(&all.notices);
-    if analyses.iter().any(|analysis| analysis.joint.jcs_mpa.is_nan() || analysis.joint.friction_deg.is_nan()) {
+    let lack_rock = analyses.iter().filter(|analysis| analysis.flag == Some(Flag::RockNotGiven)).count();
+    let flagged = analyses.len() - usable.len() - lack_rock;
+    if flagged > 0 {
+        let left = if fit.is_some() { "and left out of the fitted JRC" } else { "which leaves none to fit a JRC to" };
+        document.warn(format!("{} flagged in the table, {left}.", count(flagged, "test")));
+    }
+    if lack_rock > 0 {
         document.warn("Give JCS and the residual friction angle, in the fields or as columns, to back-calculate JRC. Neither is assumed.");
     }
     if tests.iter().any(|test| test.jcs_mpa.or(typed_jcs).is_none() && test.ucs_mpa.is_some()) {
@@ -292,7 +300,7 @@ fn shear_tests(
             .fixed("JRC", 2, each(|joint| joint.jrc))
             .number("JCS used (MPa)", each(|joint| joint.jcs_mpa))
             .number("φr used (°)", each(|joint| joint.friction_deg))
-            .text("Flag", analyses.iter().map(|analysis| analysis.flag)),
+            .text("Flag", analyses.iter().map(|analysis| analysis.flag.map_or("", Flag::text))),
     );
     document.chart(chart.dots("Tests", 2, tests.iter().map(|test| [test.normal_mpa, test.shear_mpa]).collect()));
     Ok(())
@@ -305,11 +313,11 @@ pub(super) fn show(input: &Input, context: &Context) -> Result<Document> {
         (Some(design), Some(measured)) => {
             design_values(design, &input.settings, &mut document)?;
             let mut marked = Document::default();
-            mark_synthetic(&mut marked, input.profiles.iter().flat_map(|input| &input.sources).chain(input.scan.iter().map(|input| &input.source)).chain(&input.tests));
+            mark_synthetic(&mut marked, input.profiles.iter().flat_map(|input| &input.sources).chain(input.scan.iter().map(|input| &input.scan.source)).chain(&input.tests));
             document.blocks.splice(1..1, marked.blocks);
             basis(design, measured, &input.settings, &mut document);
         }
-        (_, Some(measured)) => document.text(format!("JRC is {}, {}. For an envelope, give JCS and the residual friction angle too.", fixed(mean(&measured.values), 1), measured.origin)),
+        (_, Some(measured)) => document.text(format!("JRC is {}, {}. For an envelope, give JCS and the residual friction angle too.", fixed(measured.jrc, 1), measured.origin)),
         _ if input.settings.jrc_source == JrcSource::TiltTest => document.text("A tilt test needs the tilt angle, the block's thickness, the unit weight, JCS and the residual friction angle."),
         _ => document.text("For an envelope, give JRC, JCS and the residual friction angle."),
     }

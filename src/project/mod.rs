@@ -12,9 +12,9 @@ pub use workbook::TableCsv;
 
 use crate::import::{Kind, Role, Source};
 use crate::pages::study::{Chosen, ExploreSettings, MixtureSettings, RaceSettings, Subject, TypedRow, View};
-use crate::pages::{Part, forecast, profiles, strength, surface};
+use crate::pages::{Part, RateStudy, forecast, profiles, strength, surface};
 use crate::roughness::statistics;
-use crate::roughness::surface::Crop;
+use crate::roughness::surface::{Crop, Selection};
 use crate::strength::JrcSource;
 use crate::study::{self, Preset, Study};
 use serde::{Deserialize, Serialize};
@@ -52,6 +52,8 @@ pub struct Details {
 pub struct SurfaceWork {
     pub source: Option<Source>,
     pub crop: Crop,
+    pub keep_strays: bool,
+    pub count_implausible: bool,
     pub sections: surface::Sections,
 }
 
@@ -146,6 +148,8 @@ impl Project {
                 let preparation = crate::roughness::Preparation {
                     crop_from_mm: None,
                     crop_to_mm: None,
+                    keep_spikes: false,
+                    count_implausible: false,
                     ..self.profiles.preparation.clone()
                 };
                 self.profiles = profiles::Input { sources, preparation, labels: String::new() };
@@ -206,6 +210,16 @@ impl Project {
         self.current_study().filter(|study| study.target.role == Role::Rop && !study.entries.is_empty())
     }
 
+    fn study_for_forecast(&self) -> RateStudy {
+        let Some(source) = &self.study.source else { return RateStudy::None };
+        let is_of_something_else = |study: &Study| study.source == *source && study.target.role != Role::Rop;
+        match self.current_study() {
+            Some(_) => self.rate_study().map_or(RateStudy::None, |study| RateStudy::Fitted(Box::new(study.clone()))),
+            None if self.study.fitted.as_ref().is_some_and(is_of_something_else) => RateStudy::None,
+            None => RateStudy::Unfinished { synthetic: source.synthetic },
+        }
+    }
+
     /// The inputs that a table of this kind must give.
     pub fn needs(&self, kind: Kind) -> Vec<study::Variable> {
         let inputs = |study: &Study| study.inputs.clone();
@@ -241,16 +255,17 @@ impl Project {
         Some(Part::OneProfile(self.open_profiles()?, self.profile_detail.clone()))
     }
 
+    fn scan(&self) -> Option<surface::Scan> {
+        let SurfaceWork { source, crop, keep_strays, count_implausible, .. } = self.surface.clone();
+        Some(surface::Scan { source: source?, selection: Selection { crop, keep_strays }, count_implausible })
+    }
+
     pub fn surface_part(&self) -> Option<Part> {
-        Some(Part::Surface(self.surface.source.clone()?, self.surface.crop.clone()))
+        self.scan().map(Part::Surface)
     }
 
     pub fn sections(&self) -> Option<surface::Input> {
-        Some(surface::Input {
-            source: self.surface.source.clone()?,
-            crop: self.surface.crop.clone(),
-            sections: self.surface.sections.clone(),
-        })
+        Some(surface::Input { scan: self.scan()?, sections: self.surface.sections.clone() })
     }
 
     pub fn strength_input(&self) -> strength::Input {
@@ -301,7 +316,7 @@ impl Project {
         Some(Part::Forecast(forecast::Input {
             source: self.forecast.source.clone()?,
             settings: self.forecast.settings.clone(),
-            study: self.rate_study().cloned(),
+            study: self.study_for_forecast(),
         }))
     }
 

@@ -3,10 +3,10 @@
 use super::equations::{self, COUNT, EQUATIONS, Equation, Input, STRAIGHT_EDGE};
 use super::profile::{Profile, column_means};
 use super::statistics::{Statistics, largest_gap_mm};
-use super::{grasselli, prepare};
+use super::{grasselli, prepare, spikes};
 use crate::document::{count, fixed, list, significant};
 use crate::import::profiles::Trace;
-use crate::stats::{Span, finite, mean, sd};
+use crate::stats::{Span, finite, mean, pick, sd};
 use crate::{Result, ensure, error};
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,9 @@ pub struct Preparation {
     pub crop_from_mm: Option<f64>,
     pub crop_to_mm: Option<f64>,
     pub window_mm: f64,
-    pub remove_spikes: bool,
+    pub keep_spikes: bool,
+    /// The user has confirmed that a JRC below −5 or above 30 is meant.
+    pub count_implausible: bool,
     /// The interval of the statistics that are listed. By default, that of the headline equation.
     pub interval_mm: Option<f64>,
 }
@@ -34,7 +36,8 @@ impl Default for Preparation {
             crop_from_mm: None,
             crop_to_mm: None,
             window_mm: 100.0,
-            remove_spikes: false,
+            keep_spikes: false,
+            count_implausible: false,
             interval_mm: None,
         }
     }
@@ -54,6 +57,7 @@ pub struct Analysis {
     pub tilt_deg: f64,
     /// The whole profile after levelling and cropping.
     pub profile: Profile,
+    /// As measured, whether they were left out or kept.
     pub spikes: Vec<[f64; 2]>,
     pub windows: Vec<Window>,
     /// The index of the equation that gives the headline value.
@@ -93,25 +97,39 @@ impl Window {
 }
 
 impl Preparation {
-    fn align(&self, points: &mut [[f64; 2]]) -> f64 {
+    /// `lengths` says how much of the profile each point stands for.
+    fn align(&self, points: &mut [[f64; 2]], lengths: &[f64]) -> f64 {
         if self.level {
-            return prepare::level(points);
+            return prepare::level_weighted(points, lengths);
         }
-        prepare::start_at_zero(points);
+        prepare::start_at_zero(points, lengths);
         0.0
+    }
+
+    /// The points without their spikes, unless those are to be kept, and what to say of them.
+    fn despike(&self, points: &[[f64; 2]], spikes: &[usize]) -> (Vec<[f64; 2]>, Option<String>) {
+        let places: Vec<String> = spikes.iter().map(|&spike| significant(points[spike][0], 4)).collect();
+        let (found, places) = (count(spikes.len(), "spike"), list(&places, 4));
+        let remark = match self.keep_spikes {
+            true => format!("{found} kept, at x = {places} mm"),
+            false => format!("{found} left out, at x = {places} mm (Preparation can put spikes back)"),
+        };
+        let kept = (0..points.len()).filter(|point| self.keep_spikes || spikes.binary_search(point).is_err());
+        (kept.map(|point| points[point]).collect(), (!spikes.is_empty()).then_some(remark))
     }
 
     /// A stretch of an ordered profile, levelled on its own.
     fn piece(&self, points: &[[f64; 2]], slope_gain: f64) -> Result<Profile> {
-        ensure!(
-            points.len() >= FEWEST_POINTS,
-            "It has {}, and a profile needs at least {FEWEST_POINTS}.",
-            count(points.len(), "point")
-        );
-        let mut points = points.to_vec();
-        self.align(&mut points);
-        prepare::order(&mut points, &mut Vec::new())?;
-        Profile::new(points, slope_gain).ok_or_else(|| error!("x does not change, so this is not a profile."))
+        check_enough(points)?;
+        let levelled = |points: &[[f64; 2]], lengths: &[f64]| {
+            let mut points = points.to_vec();
+            self.align(&mut points, lengths);
+            prepare::order(&mut points, &mut Vec::new())?;
+            Profile::new(points, slope_gain).ok_or_else(|| error!("x does not change, so this is not a profile."))
+        };
+        let profile = levelled(points, &vec![1.0; points.len()])?;
+        // Otherwise the stretch with the closest points would set the level of the whole.
+        if profile.is_even() { Ok(profile) } else { levelled(profile.points(), &profile.point_lengths()) }
     }
 
     fn windows(&self, profile: &Profile) -> Vec<Window> {
@@ -135,16 +153,33 @@ impl Preparation {
     }
 }
 
+fn check_enough(points: &[[f64; 2]]) -> Result<()> {
+    let found = count(points.len(), "point");
+    ensure!(points.len() >= FEWEST_POINTS, "It has {found}, and a profile needs at least {FEWEST_POINTS}.");
+    Ok(())
+}
+
+/// The equation in Z2 that suits every window which is fine enough for one, or else the straight edge.
+fn headline(profile: &Profile, windows: &[Window]) -> usize {
+    let own = equations::headline(profile.spacing_mm());
+    let of_windows = windows.iter().map(|window| equations::headline(window.profile.spacing_mm()));
+    of_windows.filter(|&index| index != STRAIGHT_EDGE).fold(own, usize::max)
+}
+
 impl Analysis {
     pub fn of(trace: &Trace, preparation: &Preparation) -> Result<Self> {
         ensure!(preparation.window_mm >= 10.0, "The window length must be at least 10 mm.");
-        let (mut points, mut notes, mut flags) = (trace.points.clone(), Vec::new(), Vec::new());
-        ensure!(
-            points.len() >= FEWEST_POINTS,
-            "It has {}, and a profile needs at least {FEWEST_POINTS}.",
-            count(points.len(), "point")
-        );
-        let tilt_deg = preparation.align(&mut points);
+        check_enough(&trace.points)?;
+        let (mut notes, mut flags) = (Vec::new(), Vec::new());
+        let spikes = spikes::find(&trace.points);
+        let (mut points, about_spikes) = preparation.despike(&trace.points, &spikes);
+        if preparation.keep_spikes {
+            flags.extend(about_spikes)
+        } else {
+            notes.extend(about_spikes)
+        }
+        let alike = vec![1.0; points.len()];
+        let tilt_deg = preparation.align(&mut points, &alike);
         prepare::order(&mut points, &mut notes)?;
         let crop = Span::new(
             preparation.crop_from_mm.unwrap_or(f64::NEG_INFINITY),
@@ -152,28 +187,9 @@ impl Analysis {
         );
         points.retain(|point| crop.contains(point[0]));
         ensure!(points.len() >= FEWEST_POINTS, "The crop leaves {}. Widen it.", count(points.len(), "point"));
-        let spikes = prepare::spikes(&points);
-        if !spikes.is_empty() {
-            let places = list(&spikes.iter().map(|&i| significant(points[i][0], 4)).collect::<Vec<_>>(), 4);
-            match preparation.remove_spikes {
-                true => notes.push(format!("{} removed, at {places} mm", count(spikes.len(), "spike"))),
-                false => flags.push(format!(
-                    "{} kept, at {places} mm (Preparation can remove spikes)",
-                    count(spikes.len(), "spike")
-                )),
-            }
-        }
-        if preparation.remove_spikes {
-            points = points
-                .into_iter()
-                .enumerate()
-                .filter(|(i, _)| spikes.binary_search(i).is_err())
-                .map(|(_, point)| point)
-                .collect();
-        }
         let profile = preparation.piece(&points, trace.slope_gain.unwrap_or(1.0))?;
         let windows = preparation.windows(&profile);
-        let headline = equations::headline(profile.spacing_mm());
+        let headline = headline(&profile, &windows);
         let jrc = std::array::from_fn(|index| mean(&finite(windows.iter().map(|window| window.jrc[index]))));
         ensure!(
             f64::is_finite(jrc[headline]),
@@ -186,7 +202,7 @@ impl Analysis {
         let mut analysis = Self {
             name: trace.name.clone(),
             tilt_deg,
-            spikes: prepare::spikes(profile.points()).into_iter().map(|i| profile.points()[i]).collect(),
+            spikes: pick(&trace.points, &spikes),
             statistics: mean_statistics(&windows, interval_mm).unwrap_or(Statistics { values: [f64::NAN; 9] }),
             profile,
             windows,
@@ -205,7 +221,11 @@ impl Analysis {
         let notes = [
             (
                 !profile.is_even(),
-                "the points are unevenly spaced, so heights were interpolated, which smooths them".to_string(),
+                "the spacing varies, so each point is paired with the measured ones about one interval on".to_string(),
+            ),
+            (
+                self.window_jrcs().len() < self.windows.len(),
+                "windows whose points are too far apart for the equation are left out".into(),
             ),
             (
                 profile.coverage() < 0.9999,

@@ -1,6 +1,7 @@
 //! The empirical equations from one statistic to JRC.
 
 use crate::import::Role;
+use crate::stats::Span;
 
 /// What an equation is a function of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,8 +93,7 @@ pub const STRAIGHT_EDGE: usize = COUNT - 1;
 
 /// The index of the equation that gives the headline JRC at this spacing.
 pub fn headline(spacing_mm: f64) -> usize {
-    let fine_enough =
-        |&index: &usize| spacing_mm <= EQUATIONS[index].interval_mm * (1.0 + super::profile::SPACING_TOLERANCE);
+    let fine_enough = |&index: &usize| super::spacing::resolves(spacing_mm, EQUATIONS[index].interval_mm);
     (0..2).find(fine_enough).unwrap_or(STRAIGHT_EDGE)
 }
 
@@ -113,7 +113,10 @@ pub fn straight_edge_jrc(gap_mm: f64, length_mm: f64) -> f64 {
 }
 
 /// The range of JRC that Barton defined.
-pub const SCALE: crate::stats::Span = crate::stats::Span::new(0.0, 20.0);
+pub const SCALE: Span = Span::new(0.0, 20.0);
+
+/// A JRC outside this more likely means a wrong unit or column than a rock.
+pub const PLAUSIBLE: Span = Span::new(-5.0, 30.0);
 
 /// The JRC of Barton's ten typical profiles.
 pub const BARTON_JRC: [f64; 10] = [0.4, 2.8, 5.8, 6.7, 9.5, 10.8, 12.8, 14.5, 16.7, 18.7];

@@ -1,6 +1,7 @@
 //! Fractal dimension of a profile by compass, box counting and variogram.
 
 use super::Profile;
+use super::statistics::mean_along;
 use crate::stats::{Line, Span, interpolate};
 
 /// The points of a log-log plot, and the dimension that their slope gives.
@@ -23,6 +24,12 @@ impl Fractal {
 
 /// The spans that the relation of Lee et al. holds for.
 const COMPASS_SPANS_MM: [f64; 5] = [2.0, 4.0, 6.0, 8.0, 10.0];
+
+/// A measure summed over the runs. Each is taken from both of its ends, so that its direction does not matter.
+fn over_runs(profile: &Profile, measure: impl Fn(&[[f64; 2]]) -> f64) -> f64 {
+    let mirrored = |run: &[[f64; 2]]| run.iter().rev().map(|&[x, y]| [-x, y]).collect::<Vec<_>>();
+    profile.runs().map(|run| measure(run).midpoint(measure(&mirrored(run)))).sum()
+}
 
 /// The length of a run as walked with a compass, with the last part-step.
 fn walk(run: &[[f64; 2]], span: f64) -> f64 {
@@ -47,7 +54,7 @@ fn walk(run: &[[f64; 2]], span: f64) -> f64 {
 pub fn compass(profile: &Profile) -> Option<Fractal> {
     let relief = Span::of(profile.points().iter().map(|point| point[1])).width();
     let suits = profile.resolves(COMPASS_SPANS_MM[0]) && profile.length_mm() >= 30.0 && relief < profile.length_mm();
-    let length = |span: f64| [span, profile.runs().map(|run| walk(run, span)).sum()];
+    let length = |span: f64| [span, over_runs(profile, |run| walk(run, span))];
     Fractal::fit(suits.then(|| COMPASS_SPANS_MM.map(length))?.to_vec(), |slope| 1.0 - slope)
 }
 
@@ -57,31 +64,29 @@ fn scales(profile: &Profile, smallest: f64, share: f64) -> impl Iterator<Item = 
     (0..12).map(move |k| smallest * 2f64.powi(k)).take_while(move |size| *size <= largest)
 }
 
-/// Boxes crossed against box size, averaged over where the grid lies: a column holds 1 + relief/size boxes.
+/// The boxes that a run crosses, averaged over how high the grid lies: a column holds 1 + relief/size boxes.
+fn boxes_crossed(run: &[[f64; 2]], size: f64) -> f64 {
+    let (mut left, end) = (run[0][0], run[run.len() - 1][0]);
+    let mut count = 0.0;
+    while left < end {
+        let right = (left + size).min(end);
+        let inside = &run[run.partition_point(|p| p[0] < left)..run.partition_point(|p| p[0] < right)];
+        let heights = inside.iter().map(|point| point[1]).chain([interpolate(run, left), interpolate(run, right)]);
+        count += (right - left + Span::of(heights).width()) / size;
+        left = right;
+    }
+    count
+}
+
+/// Boxes crossed against box size.
 pub fn box_counting(profile: &Profile) -> Option<Fractal> {
-    let boxes = |size: f64| {
-        let mut count = 0.0;
-        for run in profile.runs() {
-            let (mut left, end) = (run[0][0], run[run.len() - 1][0]);
-            while left < end {
-                let right = (left + size).min(end);
-                let inside = &run[run.partition_point(|p| p[0] < left)..run.partition_point(|p| p[0] < right)];
-                let heights =
-                    inside.iter().map(|point| point[1]).chain([interpolate(run, left), interpolate(run, right)]);
-                count += (right - left + Span::of(heights).width()) / size;
-                left = right;
-            }
-        }
-        [size, count]
-    };
+    let boxes = |size: f64| [size, over_runs(profile, |run| boxes_crossed(run, size))];
     Fractal::fit(scales(profile, 2.0 * profile.spacing_mm(), 0.25).map(boxes).collect(), |slope| -slope)
 }
 
 /// The mean square height difference at a lag.
 fn mean_square_rise(profile: &Profile, lag_mm: f64) -> Option<f64> {
-    profile
-        .at_interval(lag_mm, |steps| [steps.iter().map(|step| step.dy * step.dy).sum::<f64>() / steps.len() as f64])
-        .map(|[v]| v)
+    profile.at_interval(lag_mm, |steps| [mean_along(steps, |step| step.dy * step.dy)]).map(|[value]| value)
 }
 
 /// Half the mean square height difference against lag, at lags short enough to be free of the levelling.

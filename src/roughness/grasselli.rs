@@ -73,7 +73,8 @@ fn fit(bins: &[f64], total: f64, theta_max: f64) -> Directional {
 /// A profile's θ*max/(C + 1), averaged over both directions.
 pub fn of_profile(steps: &[Step]) -> f64 {
     let slopes: Vec<f32> = steps.iter().map(|step| (step.dy / step.dx) as f32).collect();
-    let lengths: Vec<f32> = steps.iter().map(|step| (step.dx * step.dx + step.dy * step.dy).sqrt() as f32).collect();
+    let length = |(step, slope): (&Step, &f32)| step.weight as f32 * (1.0 + slope * slope).sqrt();
+    let lengths: Vec<f32> = steps.iter().zip(&slopes).map(length).collect();
     both_ways(&slopes, &lengths, 16).iter().map(Directional::roughness).sum::<f64>() / 2.0
 }
 

@@ -7,7 +7,10 @@ pub mod grasselli;
 mod prepare;
 mod profile;
 mod set;
+mod spacing;
+mod spikes;
 pub mod statistics;
+mod summary;
 pub mod surface;
 pub mod synthetic;
 
@@ -16,4 +19,5 @@ pub(crate) use prepare::level;
 pub use profile::Profile;
 pub use set::{ProfileSet, Results, warnings};
 pub use statistics::Statistics;
+pub use summary::{IMPLAUSIBLE, SetJrc};
 pub use surface::Surface;

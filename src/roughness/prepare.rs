@@ -1,5 +1,6 @@
 //! From points as measured to points that run level and left to right.
 
+use super::spacing::{self, steps};
 use crate::document::{count, list, significant};
 use crate::stats::{Span, median};
 use crate::{Result, ensure};
@@ -9,10 +10,18 @@ use crate::{Result, ensure};
 /// Turning again and again by the fitted slope converges on the principal axis, which this finds in one step.
 /// Subtracting the line instead would stretch every slope.
 pub fn level(points: &mut [[f64; 2]]) -> f64 {
-    let [cx, cy] = super::profile::column_means(points);
+    level_weighted(points, &vec![1.0; points.len()])
+}
+
+/// The same for points that stand for unequal lengths.
+pub fn level_weighted(points: &mut [[f64; 2]], weights: &[f64]) -> f64 {
+    let [cx, cy] = centroid(points, weights);
     let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
-    for [x, y] in points.iter().map(|point| [point[0] - cx, point[1] - cy]) {
-        (xx, xy, yy) = (xx + x * x, xy + x * y, yy + y * y);
+    for (point, weight) in points.iter().zip(weights) {
+        let (x, y) = (point[0] - cx, point[1] - cy);
+        xx += weight * x * x;
+        xy += weight * x * y;
+        yy += weight * y * y;
     }
     let tilt = 0.5 * f64::atan2(2.0 * xy, xx - yy);
     let (sin, cos) = tilt.sin_cos();
@@ -20,18 +29,19 @@ pub fn level(points: &mut [[f64; 2]]) -> f64 {
         let (x, y) = (point[0] - cx, point[1] - cy);
         *point = [x * cos + y * sin, y * cos - x * sin];
     }
-    start_at_zero(points);
+    start_at_zero(points, weights);
     tilt.to_degrees()
 }
 
-/// Moves the points so that x starts at zero and the mean height is zero.
-pub fn start_at_zero(points: &mut [[f64; 2]]) {
-    let origin = [Span::of(points.iter().map(|point| point[0])).low, super::profile::column_means(points)[1]];
-    points.iter_mut().for_each(|point| *point = [point[0] - origin[0], point[1] - origin[1]]);
+fn centroid(points: &[[f64; 2]], weights: &[f64]) -> [f64; 2] {
+    let total: f64 = weights.iter().sum();
+    [0, 1].map(|axis| points.iter().zip(weights).map(|(point, weight)| point[axis] * weight).sum::<f64>() / total)
 }
 
-fn steps(points: &[[f64; 2]]) -> Vec<f64> {
-    points.windows(2).map(|pair| pair[1][0] - pair[0][0]).collect()
+/// Moves the points so that x starts at zero and the mean height is zero.
+pub fn start_at_zero(points: &mut [[f64; 2]], weights: &[f64]) {
+    let origin = [Span::of(points.iter().map(|point| point[0])).low, centroid(points, weights)[1]];
+    points.iter_mut().for_each(|point| *point = [point[0] - origin[0], point[1] - origin[1]]);
 }
 
 /// Puts levelled points in order along x, and says what it had to do.
@@ -46,11 +56,11 @@ pub fn order(points: &mut Vec<[f64; 2]>, notes: &mut Vec<String>) -> Result<()> 
         let mut sorted = points.clone();
         sorted.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let gaps = steps(&sorted);
-        let usual = median(&gaps);
+        let is_clear = |(index, gap): (usize, &f64)| *gap > 0.5 * spacing::about(&gaps, index).low;
         let path =
             |points: &[[f64; 2]]| points.windows(2).map(|p| (p[1][0] - p[0][0]).hypot(p[1][1] - p[0][1])).sum::<f64>();
         // An overhang sorts into a zigzag, longer than its path. Misplaced rows sort into a shorter one.
-        let misplaced = gaps.iter().all(|gap| *gap > 0.5 * usual) && path(&sorted) < path(points);
+        let misplaced = gaps.iter().enumerate().all(is_clear) && path(&sorted) < path(points);
         let leaps = dx.iter().filter(|dx| dx.abs() > 0.5 * sorted[sorted.len() - 1][0]).count();
         ensure!(
             misplaced || leaps == 0 || leaps * 10 > dx.len() || path(&sorted) < 1.2 * sorted[sorted.len() - 1][0],
@@ -67,14 +77,19 @@ pub fn order(points: &mut Vec<[f64; 2]>, notes: &mut Vec<String>) -> Result<()> 
 /// Leaves out repeated x and small overhangs, whose slopes would be infinite.
 fn drop_backward(points: &mut Vec<[f64; 2]>, notes: &mut Vec<String>) -> Result<()> {
     let length = Span::of(points.iter().map(|point| point[0])).width();
-    let forward: Vec<f64> = steps(points).into_iter().filter(|dx| *dx > 1e-6 * length).collect();
+    let sizes: Vec<f64> = steps(points).into_iter().map(f64::abs).collect();
+    let forward: Vec<f64> = sizes.iter().copied().filter(|dx| *dx > 1e-3 * length / points.len() as f64).collect();
     ensure!(!forward.is_empty(), "x does not change, so this is not a profile.");
     let usual = median(&forward);
+    // Where the spacing is finer than usual, so is the step that counts as none.
+    let stands_still = |advance: f64, step: usize| {
+        advance < 0.1 * usual && advance < (0.1 * spacing::about(&sizes, step).low).max(1e-3 * usual)
+    };
     let mut kept: Vec<[f64; 2]> = Vec::with_capacity(points.len());
     let mut places = Vec::new();
-    for &point in points.iter() {
+    for (index, &point) in points.iter().enumerate() {
         match kept.last() {
-            Some(&[reached, height]) if point[0] - reached < 0.1 * usual => {
+            Some(&[reached, height]) if stands_still(point[0] - reached, index - 1) => {
                 let depth = reached - point[0];
                 ensure!(
                     depth <= (2.0 * usual).max(0.01 * length),
@@ -109,15 +124,4 @@ fn drop_backward(points: &mut Vec<[f64; 2]>, notes: &mut Vec<String>) -> Result<
     }
     *points = kept;
     Ok(())
-}
-
-/// Lone points that stand far off the line between their neighbours, with a steep slope on both sides.
-pub fn spikes(points: &[[f64; 2]]) -> Vec<usize> {
-    let slope = |a: [f64; 2], b: [f64; 2]| (b[1] - a[1]) / (b[0] - a[0]);
-    let usual = median(&points.windows(2).map(|pair| slope(pair[0], pair[1]).abs()).collect::<Vec<_>>());
-    let is_spike = |three: &[[f64; 2]]| {
-        let (up, down) = (slope(three[0], three[1]), slope(three[1], three[2]));
-        up * down < 0.0 && up.abs().min(down.abs()) > (10.0 * usual).max(1.0)
-    };
-    points.windows(3).enumerate().filter(|(_, three)| is_spike(three)).map(|(i, _)| i + 1).collect()
 }

@@ -1,6 +1,6 @@
 //! The profiles of one or many files, and their results.
 
-use super::{Analysis, Preparation};
+use super::{Analysis, Preparation, SetJrc};
 use crate::document::{Notice, count, list};
 use crate::import::profiles::{self, Trace};
 use crate::import::{Source, limits};
@@ -86,6 +86,7 @@ impl Results {
                 list(&refusals, 50).replace("., ", ". ")
             )));
         }
+        notices.extend(SetJrc::of(&analyses, preparation.count_implausible).notices());
         notices.extend(warnings(&analyses));
         notices.extend(gather(&analyses, |analysis| &analysis.notes).into_iter().map(Notice::Note));
         Ok(Self { set, analyses, indices, notices })

@@ -34,9 +34,10 @@ pub fn columns(table: ResultTable, rows: &[Statistics]) -> ResultTable {
     ROLES.into_iter().fold(table, |table, role| table.number(role.heading(), rows.iter().map(|row| row.get(role))))
 }
 
-fn mean_along(steps: &[Step], value: impl Fn(&Step) -> f64) -> f64 {
+/// The length-weighted mean of a value of each step.
+pub fn mean_along(steps: &[Step], value: impl Fn(&Step) -> f64) -> f64 {
     let (sum, length) =
-        steps.iter().fold((0.0, 0.0), |(sum, length), step| (sum + value(step) * step.dx, length + step.dx));
+        steps.iter().fold((0.0, 0.0), |(sum, length), step| (sum + value(step) * step.weight, length + step.weight));
     sum / length
 }
 

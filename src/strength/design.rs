@@ -3,7 +3,8 @@
 use super::{Joint, jcs_from_rebound, residual_friction, tilt_test_jrc};
 use crate::document::{Notice, fixed};
 use crate::random::{Seed, normal};
-use crate::stats::{Span, mean, quantile, sd, sorted};
+use crate::roughness::equations::{PLAUSIBLE, SCALE};
+use crate::stats::{Span, quantile, sorted};
 use crate::{Result, ensure, error};
 use serde::{Deserialize, Serialize};
 
@@ -127,12 +128,13 @@ impl Settings {
                 let jrc = tilt_test.map(|(((tilt, friction), jcs), (weight, thickness))| {
                     tilt_test_jrc(tilt, friction, jcs, weight, thickness)
                 });
-                (within("The tilt test's JRC", jrc, 0.0, 40.0)?, "from the tilt test")
+                (within("The tilt test's JRC", jrc, 0.0, PLAUSIBLE.high)?, "from the tilt test")
             }
             _ => (within("JRC", self.jrc, 0.0, 40.0)?, "as typed"),
         };
         Ok(jrc.map(|jrc| Measured {
-            values: vec![jrc],
+            jrc,
+            spread: None,
             length_m: self.length_m,
             origin: origin.into(),
             notices: Vec::new(),
@@ -140,10 +142,12 @@ impl Settings {
     }
 }
 
-/// One or more values of JRC, and the length that they were measured at.
+/// A JRC, and the length that it was measured at.
 #[derive(Clone, Debug)]
 pub struct Measured {
-    pub values: Vec<f64>,
+    pub jrc: f64,
+    /// The standard deviation, where several values were measured.
+    pub spread: Option<f64>,
     pub length_m: f64,
     pub origin: String,
     pub notices: Vec<Notice>,
@@ -166,9 +170,9 @@ impl Design {
     pub fn new(measured: &Measured, settings: &Settings) -> Result<Option<Self>> {
         let Some((jcs_mpa, friction_deg)) = settings.jcs()?.zip(settings.friction()?) else { return Ok(None) };
         let block_m = within("The block size", settings.block_m, 0.001, 1000.0)?;
-        let jrc = mean(&measured.values);
+        let jrc = measured.jrc;
         let mut notices = measured.notices.clone();
-        if !crate::roughness::equations::SCALE.contains(jrc) {
+        if !SCALE.contains(jrc) {
             let use_ = if jrc < 0.0 { "It is taken as 0, a planar joint" } else { "It is used as it is" };
             notices.push(Notice::Warning(format!(
                 "JRC {} is outside 0–20, the range of the criterion. {use_}.",
@@ -176,10 +180,9 @@ impl Design {
             )));
         }
         let laboratory = Joint { jrc: jrc.max(0.0), jcs_mpa, friction_deg };
-        let jrc_sd = if measured.values.len() > 1 {
-            Some(sd(&measured.values))
-        } else {
-            within("The spread of JRC", settings.jrc_sd, 0.0, 20.0)?
+        let jrc_sd = match measured.spread {
+            None => within("The spread of JRC", settings.jrc_sd, 0.0, 20.0)?,
+            measured => measured,
         };
         let spreads = [
             jrc_sd,

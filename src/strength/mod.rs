@@ -7,4 +7,4 @@ mod shear_tests;
 pub use design::{Design, JrcSource, Measured, Settings};
 pub use joint::{Joint, MohrCoulomb, jcs_from_rebound, residual_friction, tilt_test_jrc};
 pub(crate) use shear_tests::guess_roles;
-pub use shear_tests::{BackAnalysis, ShearTest, ShearTests};
+pub use shear_tests::{BackAnalysis, Flag, ShearTest, ShearTests};

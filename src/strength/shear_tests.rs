@@ -4,8 +4,8 @@ use super::Joint;
 use super::joint::CAP_DEG;
 use crate::document::Notice;
 use crate::import::{Role, Sheet, Table};
-use crate::roughness::equations::SCALE;
-use crate::stats::{Span, minimise};
+use crate::roughness::equations::{PLAUSIBLE, SCALE};
+use crate::stats::{Span, linspace, minimise, order};
 use crate::{Result, ensure};
 
 #[derive(Clone, Debug)]
@@ -63,60 +63,95 @@ impl ShearTests {
     }
 }
 
+/// Why a test's JRC is missing or doubtful.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flag {
+    RockNotGiven,
+    ImpossibleRock,
+    StressNotPositive,
+    AboveJcs,
+    AboveCap,
+    NearJcs,
+    BelowScale,
+    AboveScale,
+}
+
+impl Flag {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::RockNotGiven => "Needs JCS and the residual friction angle",
+            Self::ImpossibleRock => "No JRC: JCS must be above 0, and the friction angle between 0 and 70°",
+            Self::StressNotPositive => "No JRC: a stress is not positive",
+            Self::AboveJcs => "No JRC: the normal stress is at or above JCS",
+            Self::AboveCap => "Outside the criterion: steeper than 70°",
+            Self::NearJcs => "Ill-conditioned: the normal stress is near JCS",
+            Self::BelowScale => "Outside 0–20: weaker than residual friction",
+            Self::AboveScale => "Outside 0–20",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct BackAnalysis {
     /// With the back-calculated JRC, or NaN where there is none.
     pub joint: Joint,
-    /// Why the JRC is missing or doubtful. Empty where it is sound.
-    pub flag: &'static str,
-    /// Whether the criterion describes this test, so that it can enter the fit.
-    pub usable: bool,
+    /// A flagged test stays out of the fit.
+    pub flag: Option<Flag>,
+}
+
+impl BackAnalysis {
+    /// Whether its JRC can stand as a profile's measured one, which may lie a little outside 0–20.
+    pub fn can_label(&self) -> bool {
+        matches!(self.flag, None | Some(Flag::BelowScale | Flag::AboveScale)) && PLAUSIBLE.contains(self.joint.jrc)
+    }
 }
 
 impl ShearTest {
     /// The table's JCS and φr come first, then the page's. UCS stands in for JCS only where there is neither.
     pub fn back_analyse(&self, jcs_mpa: Option<f64>, friction_deg: Option<f64>) -> BackAnalysis {
-        let (jcs_mpa, friction_deg) = (self.jcs_mpa.or(jcs_mpa).or(self.ucs_mpa), self.friction_deg.or(friction_deg));
-        let joint = Joint {
-            jrc: f64::NAN,
-            jcs_mpa: jcs_mpa.unwrap_or(f64::NAN),
-            friction_deg: friction_deg.unwrap_or(f64::NAN),
-        };
+        let jcs_mpa = self.jcs_mpa.or(jcs_mpa).or(self.ucs_mpa).unwrap_or(f64::NAN);
+        let friction_deg = self.friction_deg.or(friction_deg).unwrap_or(f64::NAN);
+        let joint = Joint { jrc: f64::NAN, jcs_mpa, friction_deg };
         let undefined = match () {
-            _ if jcs_mpa.is_none() || friction_deg.is_none() => "Needs JCS and the residual friction angle",
-            _ if self.normal_mpa <= 0.0 || self.shear_mpa <= 0.0 => "No JRC: a stress is not positive",
-            _ if self.normal_mpa >= joint.jcs_mpa => "No JRC: the normal stress is at or above JCS",
-            _ => "",
+            _ if jcs_mpa.is_nan() || friction_deg.is_nan() => Some(Flag::RockNotGiven),
+            _ if jcs_mpa <= 0.0 || friction_deg <= 0.0 || friction_deg >= CAP_DEG => Some(Flag::ImpossibleRock),
+            _ if self.normal_mpa <= 0.0 || self.shear_mpa <= 0.0 => Some(Flag::StressNotPositive),
+            _ if self.normal_mpa >= jcs_mpa => Some(Flag::AboveJcs),
+            _ => None,
         };
-        if !undefined.is_empty() {
-            return BackAnalysis { joint, flag: undefined, usable: false };
+        if undefined.is_some() {
+            return BackAnalysis { joint, flag: undefined };
         }
         let jrc = joint.back_calculate(self.normal_mpa, self.shear_mpa);
-        let (flag, usable) = match () {
-            _ if (self.shear_mpa / self.normal_mpa).atan().to_degrees() > CAP_DEG => {
-                ("Outside the criterion: steeper than 70°", false)
-            }
-            _ if self.normal_mpa > 0.5 * joint.jcs_mpa => ("Ill-conditioned: the normal stress is near JCS", true),
-            _ if jrc < 0.0 => ("Outside 0–20: weaker than residual friction", true),
-            _ if !SCALE.contains(jrc) => ("Outside 0–20", true),
-            _ => ("", true),
+        let flag = match () {
+            _ if (self.shear_mpa / self.normal_mpa).atan().to_degrees() > CAP_DEG => Some(Flag::AboveCap),
+            _ if self.normal_mpa > 0.5 * jcs_mpa => Some(Flag::NearJcs),
+            _ if jrc < SCALE.low => Some(Flag::BelowScale),
+            _ if jrc > SCALE.high => Some(Flag::AboveScale),
+            _ => None,
         };
-        BackAnalysis { joint: Joint { jrc, ..joint }, flag, usable }
+        BackAnalysis { joint: Joint { jrc, ..joint }, flag }
     }
 }
 
 impl ShearTests {
-    /// The one JRC that fits the usable tests best in shear stress, each with its own JCS and φr, and its RMSE.
+    /// The one JRC from 0 to 20 that fits the unflagged tests best in shear stress, each with its own JCS and φr, and
+    /// its RMSE.
     pub fn fit(&self, analyses: &[BackAnalysis]) -> Option<(f64, f64)> {
-        let usable: Vec<_> = self.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.usable).collect();
+        let sound: Vec<_> = self.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.flag.is_none()).collect();
+        if sound.is_empty() {
+            return None;
+        }
         let mse = |jrc: f64| {
             let misfit = |(test, analysis): &(&ShearTest, &BackAnalysis)| {
                 Joint { jrc, ..analysis.joint }.peak_mpa(test.normal_mpa) - test.shear_mpa
             };
-            usable.iter().map(|pair| misfit(pair).powi(2)).sum::<f64>() / usable.len() as f64
+            sound.iter().map(|pair| misfit(pair).powi(2)).sum::<f64>() / sound.len() as f64
         };
-        // The best JRC lies among the tests' own.
-        let span = Span::of(usable.iter().map(|(_, analysis)| analysis.joint.jrc));
-        (!usable.is_empty()).then(|| minimise(span, 40, mse)).map(|jrc| (jrc, mse(jrc).sqrt()))
+        // The cap of 70° makes the error flat in places, so its valley is found on a grid first.
+        let grid = linspace(SCALE.low, SCALE.high, 81);
+        let nearest = grid[order(&grid.iter().map(|&jrc| mse(jrc)).collect::<Vec<_>>())[0]];
+        let jrc = minimise(Span::new(SCALE.clamp(nearest - grid[1]), SCALE.clamp(nearest + grid[1])), 30, mse);
+        Some((jrc, mse(jrc).sqrt()))
     }
 }

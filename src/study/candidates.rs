@@ -1,7 +1,7 @@
 //! The models that a study compares: its preset's, the user's formulas and the learners.
 
-use super::{Dataset, Preset, Settings};
-use crate::learn::formula::{self, Effort, Formula};
+use super::{Dataset, Failure, Preset, Settings, TypedFormula};
+use crate::learn::formula::{self, Columns, Effort, Typed};
 use crate::learn::{self, BoostSettings, ForestSettings, Learner, MlpSettings, SvrSettings};
 use crate::roughness::equations::{EQUATIONS, Input};
 use crate::{Result, error, tunnel};
@@ -140,32 +140,37 @@ fn equations(data: &Dataset, interval_mm: Option<f64>) -> impl Iterator<Item = C
     })
 }
 
-/// In the order in which they are fitted: the quick ones first, and the stack after its bases.
-pub(super) fn candidates(data: &Dataset, settings: &Settings) -> Result<Vec<Candidate>> {
-    let formula = |name: String, text: &str, limits: &[formula::Limit], is_typed: bool| {
-        let effort = if is_typed { Effort::THOROUGH } else { Effort::LIGHT };
-        let formula = Formula::parse(text, &data.inputs).map_err(|error| error.within(&name))?;
-        // Otherwise a column x3 that is no input would be fitted as a parameter.
-        if let Some(column) = formula.parameters.iter().find(|name| is_typed && data.unused.contains(name)) {
-            return Err(error!(
-                "{name}: the column {column} is not an input. Make it one under Columns, or give the parameter another name."
-            ));
-        }
-        Ok(Candidate::single(name, Learner::Formula(formula::Settings { formula, limits: limits.to_vec(), effort })))
-    };
-    let mut all = Vec::new();
-    match data.preset {
-        Preset::Tbm => {
-            all = tunnel::MODELS
-                .iter()
-                .map(|model| formula(model.name.into(), model.text, &[], false))
-                .collect::<Result<_>>()?
-        }
-        Preset::Jrc => all.extend(equations(data, settings.interval_mm)),
-        Preset::Plain => {}
+/// One of M1 to M6, to be fitted. A tunnel study's first inputs are the paper's, in its order.
+fn published(model: &tunnel::Published) -> Result<Candidate> {
+    let settings = formula::Settings { formula: model.fitted()?.formula, limits: Vec::new(), effort: Effort::LIGHT };
+    Ok(Candidate::single(model.name, Learner::Formula(settings)))
+}
+
+fn typed(TypedFormula { text, limits }: &TypedFormula, data: &Dataset) -> Result<Learner> {
+    let columns = Columns { inputs: &data.inputs, target: &data.target, others: &data.unused };
+    let Typed { formula, near_misses } = Typed::parse(text, columns)?;
+    // A name that has limits was confirmed as a parameter when the formula was added.
+    match near_misses.iter().find(|miss| !limits.iter().any(|limit| limit.name == miss.parameter)) {
+        Some(miss) => Err(error!("{} Add the formula again to say which.", miss.question())),
+        None => Ok(Learner::Formula(formula::Settings { formula, limits: limits.clone(), effort: Effort::THOROUGH })),
     }
-    for (index, typed) in settings.formulas.iter().enumerate() {
-        all.push(formula(format!("Formula {}", index + 1), &typed.text, &typed.limits, true)?);
+}
+
+/// In the order in which they are fitted: the quick ones first, and the stack after its bases.
+/// Also the typed formulas that do not suit this table.
+pub(super) fn candidates(data: &Dataset, settings: &Settings) -> Result<(Vec<Candidate>, Vec<Failure>)> {
+    let mut all = match data.preset {
+        Preset::Tbm => tunnel::MODELS.iter().map(published).collect::<Result<_>>()?,
+        Preset::Jrc => equations(data, settings.interval_mm).collect(),
+        Preset::Plain => Vec::new(),
+    };
+    let mut failures = Vec::new();
+    for (index, formula) in settings.formulas.iter().enumerate() {
+        let name = TypedFormula::name(index);
+        match typed(formula, data) {
+            Ok(learner) => all.push(Candidate::single(name, learner)),
+            Err(error) => failures.push(Failure { name, cause: error.to_string() }),
+        }
     }
     all.push(Candidate::single("Mean (baseline)", Learner::Mean));
     let stacked = !settings.left_out.contains(&Family::Stack);
@@ -177,5 +182,5 @@ pub(super) fn candidates(data: &Dataset, settings: &Settings) -> Result<Vec<Cand
             all.push(Candidate { name: family.name().into(), method, caveat: String::new() });
         }
     }
-    Ok(all)
+    Ok((all, failures))
 }

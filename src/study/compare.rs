@@ -5,6 +5,7 @@ use super::folds::Folds;
 use super::metrics::{Metric, adjusted, mse};
 use super::{Dataset, Entry, Study};
 use crate::job::Context;
+use crate::learn::Learner;
 use crate::stats::{finite, sd, sorted};
 use crate::{Result, error};
 use std::ops::Range;
@@ -155,6 +156,13 @@ impl Comparison {
     /// The standard deviation of a metric over the ranking's folds.
     pub fn spread(&self, model: &Scored, metric: Metric) -> f64 {
         sd(&finite(self.folds.ranking.clone().map(|index| self.pooled(model, index..index + 1).score(metric))))
+    }
+
+    /// Whether the recommended model predicts held-out rows clearly better than the mean does.
+    pub fn has_skill(&self) -> bool {
+        let is_mean = |model: &&Scored| model.entry.candidate.learner() == Some(&Learner::Mean);
+        let beats_the_mean = self.models.iter().filter(is_mean).all(|mean| mean.mse > self.threshold);
+        beats_the_mean && self.models[self.recommended].held_out.score(Metric::R2) > 0.0
     }
 
     /// The model of this name, or else the recommended one.

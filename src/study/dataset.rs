@@ -48,7 +48,7 @@ pub struct Dataset {
     pub chainage_m: Vec<f64>,
     /// Only where some rows share one.
     pub specimens: Option<Labels>,
-    /// For each row, the first that is the same in every value. Empty where no row is repeated.
+    /// For each row, the first that it is a copy of. Empty where no row is a copy.
     #[serde(with = "packed")]
     pub copy_of: Vec<u32>,
     pub classes: Option<Labels>,
@@ -125,14 +125,15 @@ fn keep_positive(
 ) -> Result<()> {
     let fault = |row: usize| {
         let (at, values) = columns.iter().find(|(at, values)| {
-            (tunnel::INPUTS.contains(&sheet.roles[*at]) || sheet.roles[*at] == Role::Rop) && values[row] <= 0.0
+            let (role, value) = (sheet.roles[*at], values[row]);
+            role.impossible(value).is_some() || (role == Role::Alpha && value == 0.0)
         })?;
         Some(format!("{}: {} is {}", sheet.place(row, *at), sheet.roles[*at].label(), significant(values[row], 4)))
     };
     let faults: Vec<String> = rows.iter().filter_map(|&row| fault(row)).collect();
     if !faults.is_empty() {
         let problem = format!(
-            "{}. The rate formulas take logarithms and powers, so it must be above 0. Correct the file, or leave out such rows.",
+            "{}. The rate formulas take logarithms and powers, so each value must be above 0, and α at most 90°. Correct the file, or leave out such rows.",
             list(&faults, 5)
         );
         sheet.source.confirm(problem, &format!("Leave out {}", count(faults.len(), "row")))?;
@@ -261,6 +262,11 @@ impl Dataset {
         self.y.len()
     }
 
+    /// The rows that are no copy of an earlier one.
+    pub fn originals(&self) -> Vec<usize> {
+        (0..self.rows()).filter(|&row| self.copy_of.get(row).is_none_or(|&first| first as usize == row)).collect()
+    }
+
     pub fn x(&self) -> ArrayView2<'_, f64> {
         ArrayView2::from_shape((self.rows(), self.inputs.len()), &self.values)
             .unwrap_or_else(|_| ArrayView2::from(&[[0.0; 0]; 0]))
@@ -278,17 +284,14 @@ impl Dataset {
         self.inputs.iter().position(|input| input.role == role)
     }
 
-    /// A copy of a held-out row among the training rows would give its answer away. A table of very few distinct rows
-    /// repeats them by design, and is left as it is.
+    /// A table of very few distinct rows repeats them by design, and is left as it is.
     fn find_copies(&mut self) {
-        let mut first = HashMap::new();
-        let copy_of = |(row, inputs): (usize, &[f64])| {
-            let own = inputs.iter().chain([&self.y[row]]).chain(self.chainage_m.get(row));
-            *first.entry(own.map(|value| value.to_bits()).collect::<Vec<_>>()).or_insert(row as u32)
-        };
-        let copy_of: Vec<u32> = self.values.chunks(self.inputs.len()).enumerate().map(copy_of).collect();
-        if (FEWEST_ROWS..self.rows()).contains(&first.len()) {
-            let copies = format!("Exact copies of other rows: {}.", count(self.rows() - first.len(), "row"));
+        let mut columns = crate::learn::columns(self.x());
+        columns.extend((!self.chainage_m.is_empty()).then(|| self.chainage_m.clone()));
+        let copy_of = super::copies::originals(&columns, &self.y);
+        let originals = copy_of.iter().zip(0..).filter(|(first, row)| *first == row).count();
+        if (FEWEST_ROWS..self.rows()).contains(&originals) {
+            let copies = format!("Copies of other rows: {}.", count(self.rows() - originals, "row"));
             let crosses = |labels: &Labels| {
                 labels.names.len() >= 3
                     && labels.of_row.iter().zip(&copy_of).any(|(own, &first)| *own != labels.of_row[first as usize])

@@ -56,7 +56,7 @@ fn specimens(data: &Dataset) -> Option<&[u32]> {
     data.specimens.as_ref().filter(|labels| labels.names.len() >= 3).map(|labels| &labels.of_row[..])
 }
 
-/// Where no specimen holds them together, exact copies of a row must still stay on its side.
+/// Where no specimen holds them together, copies of a row must still stay on its side.
 fn copies(data: &Dataset) -> Option<&[u32]> {
     Some(&data.copy_of[..]).filter(|copy_of| !copy_of.is_empty())
 }
@@ -101,7 +101,7 @@ fn divide_units(
     let mut tests: Vec<Vec<usize>> = vec![Vec::new(); folds];
     match validation {
         Validation::Holdout => {
-            let strata = sorted_by_mean(units, rows, &data.y);
+            let strata = sorted_by_mean(units, rows, &super::copies::coarse(&data.y));
             // A last stratum of fewer than five may give nothing, or the largest target would be held out too often.
             let pick =
                 |five: &[Vec<usize>]| five.get(below(strata.len().min(5), &mut rng)).cloned().unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod compare;
+mod copies;
 mod dataset;
 pub mod fit;
 pub mod folds;
@@ -16,6 +17,6 @@ pub use compare::{Comparison, Scored};
 pub(crate) use dataset::guess_roles;
 pub use dataset::{Dataset, Preset};
 pub use fit::{Collect, FitSplits};
-pub use run::{Entry, PlanStudy, Study, run};
+pub use run::{Entry, Failure, PlanStudy, Study, run};
 pub use settings::{Settings, Tuning, TypedFormula, Validation};
 pub use variable::Variable;

@@ -27,6 +27,19 @@ pub struct Entry {
     pub fold_models: Asset<Vec<Model>>,
 }
 
+/// A model that could not be fitted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub name: String,
+    pub cause: String,
+}
+
+impl Failure {
+    pub fn notice(&self) -> Notice {
+        Notice::Warning(format!("{} could not be fitted. {}", self.name, self.cause))
+    }
+}
+
 /// A study's results, whole or so far. It holds handles only, so the page can keep it and pass it on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Study {
@@ -47,6 +60,8 @@ pub struct Study {
     pub entries: Vec<Entry>,
     /// The models that are still to be fitted.
     pub waiting: Vec<Candidate>,
+    #[serde(default)]
+    pub failures: Vec<Failure>,
     pub notices: Vec<Notice>,
 }
 
@@ -94,11 +109,13 @@ impl Job for PlanStudy {
             notices.push(Notice::Warning(format!("The rows come from only {specimens}, too few to hold any out. The scores do not show how a model does on another specimen.")));
         }
         let folds = Folds::new(&data, &settings)?;
+        let (waiting, failures) = candidates(&data, &settings)?;
         Ok(Study {
             version: crate::VERSION.into(),
             splits: folds.splits.len(),
             folds: context.store(&folds)?,
-            waiting: candidates(&data, &settings)?,
+            waiting,
+            failures,
             data: context.store(&*data)?,
             preset: data.preset,
             inputs: data.inputs.clone(),
@@ -113,7 +130,7 @@ impl Job for PlanStudy {
     }
 }
 
-/// Fits the models that are waiting, and calls `on_model` after each. A model that fails leaves a notice.
+/// Fits the models that are waiting, and calls `on_model` after each. A model that fails is listed, and stops no other.
 pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMut(&Study)) -> Result<Study> {
     let (stacks, singles): (Vec<_>, Vec<_>) =
         study.waiting.iter().cloned().partition(|candidate| candidate.method == Method::Stack);
@@ -127,9 +144,7 @@ pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMu
             match entry {
                 Ok(entry) => study.entries.push(entry),
                 Err(error @ crate::Error::Interrupted(_)) => return Err(error),
-                Err(error) => {
-                    study.notices.push(Notice::Error(format!("{} could not be fitted. {error}", candidate.name)))
-                }
+                Err(error) => study.failures.push(Failure { name: candidate.name.clone(), cause: error.to_string() }),
             }
             study.waiting.retain(|waiting| *waiting != candidate);
             on_model(&study);

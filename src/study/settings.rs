@@ -32,6 +32,13 @@ pub struct TypedFormula {
     pub limits: Vec<Limit>,
 }
 
+impl TypedFormula {
+    /// The name of the model that the formula at this place in the list becomes.
+    pub fn name(index: usize) -> String {
+        format!("Formula {}", index + 1)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {

@@ -1,6 +1,7 @@
 //! Independent estimates of the rate, and α from the joints' orientation.
 
 use crate::stats::{Span, root};
+use crate::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 /// Yagiz 2008, in m/h, from the inputs in the order of [`super::INPUTS`].
@@ -45,15 +46,29 @@ impl Cutter {
 }
 
 impl Machine {
+    pub fn check(&self) -> Result<()> {
+        let values = [
+            ("number of cutters", self.cutters),
+            ("thrust", self.thrust_kn),
+            ("rotation speed", self.rpm),
+            ("disc diameter", self.disc_diameter_mm),
+            ("tip width", self.tip_width_mm),
+            ("cutter spacing", self.spacing_mm),
+        ];
+        for (name, value) in values {
+            ensure!(value.is_none_or(|value| value > 0.0), "The machine's {name} must be above 0.");
+        }
+        Ok(())
+    }
+
     /// `None` until the machine is described. NaN where the thrust would drive a disc in by over a quarter of its radius.
     pub fn rate(&self, ucs_mpa: f64, bts_mpa: f64) -> Option<f64> {
-        let given = |value: Option<f64>| value.filter(|value| *value > 0.0);
         let cutter = Cutter {
-            radius_mm: given(self.disc_diameter_mm)? / 2.0,
-            tip_width_mm: given(self.tip_width_mm)?,
-            spacing_mm: given(self.spacing_mm)?,
+            radius_mm: self.disc_diameter_mm? / 2.0,
+            tip_width_mm: self.tip_width_mm?,
+            spacing_mm: self.spacing_mm?,
         };
-        let (thrust, rpm) = (given(self.thrust_kn)? / given(self.cutters)?, given(self.rpm)?);
+        let (thrust, rpm) = (self.thrust_kn? / self.cutters?, self.rpm?);
         let (excess, deepest) =
             (|penetration: f64| cutter.forces_kn(ucs_mpa, bts_mpa, penetration)[0] - thrust, cutter.radius_mm / 4.0);
         Some(if excess(deepest) > 0.0 { 0.06 * rpm * root(Span::new(0.0, deepest), excess) } else { f64::NAN })

@@ -41,6 +41,11 @@ pub struct Ground {
     pub flags: Vec<Vec<String>>,
 }
 
+/// The columns that give an input's likeliest, lowest and highest value.
+fn columns_of(input: &Variable, sheet: &Sheet) -> [Option<usize>; 3] {
+    [None, Some(End::Low), Some(End::High)].map(|end| input.column(sheet, end))
+}
+
 impl Drive {
     pub fn read(sheet: &Sheet) -> Result<Self> {
         let mut notices = sheet.table.notices.clone();
@@ -104,9 +109,21 @@ impl Drive {
         self.sections.iter().map(Section::length_m).sum()
     }
 
+    /// Whether a drive's table has a column for an input: its value, an end of its range, or for α the dip.
+    pub fn gives(sheet: &Sheet, input: &Variable) -> bool {
+        columns_of(input, sheet) != [None; 3] || (input.role == Role::Alpha && sheet.find(Role::Dip).is_some())
+    }
+
     /// α from dip and dip direction, NaN where the table or the page lacks one of the three angles.
     fn alphas(sheet: &Sheet, bearing_deg: Option<f64>, notices: &mut Vec<Notice>) -> Result<Vec<f64>> {
-        let mut column = |role| Ok(sheet.optional(role, notices)?.unwrap_or(vec![f64::NAN; sheet.rows()]));
+        if let Some(rule) = bearing_deg.and_then(|bearing| Role::Bearing.impossible(bearing)) {
+            return Err(error!("The tunnel's bearing {rule}."));
+        }
+        let mut column = |role| {
+            let Some(at) = sheet.find(role) else { return Ok(vec![f64::NAN; sheet.rows()]) };
+            let values = sheet.values(at, notices)?;
+            sheet.check_possible(at, role, &values).map(|()| values)
+        };
         let (dips, directions, bearings): (Vec<f64>, Vec<f64>, Vec<f64>) =
             (column(Role::Dip)?, column(Role::DipDirection)?, column(Role::Bearing)?);
         let bearing =
@@ -125,15 +142,16 @@ impl Drive {
         let mut columns = [(); 3].map(|()| vec![Vec::new(); inputs.len()]);
         let alphas = Self::alphas(sheet, bearing_deg, notices)?;
         for (index, input) in inputs.iter().enumerate() {
-            let found = [None, Some(End::Low), Some(End::High)].map(|end| input.column(sheet, end));
-            let is_alpha = input.role == Role::Alpha;
-            if found == [None; 3] && !(is_alpha && sheet.find(Role::Dip).is_some()) {
+            if !Self::gives(sheet, input) {
                 return Err(sheet.missing(&input.name));
             }
-            let given = found
-                .into_iter()
-                .map(|at| at.map_or(Ok(vec![f64::NAN; sheet.rows()]), |at| input.read(sheet, at, notices)))
-                .collect::<Result<Vec<_>>>()?;
+            let is_alpha = input.role == Role::Alpha;
+            let read = |at: Option<usize>| {
+                let Some(at) = at else { return Ok(vec![f64::NAN; sheet.rows()]) };
+                let values = input.read(sheet, at, notices)?;
+                sheet.check_possible(at, input.role, &values).map(|()| values)
+            };
+            let given = columns_of(input, sheet).into_iter().map(read).collect::<Result<Vec<_>>>()?;
             for (section, flags) in self.sections.iter().zip(&mut flags) {
                 let ([likely, low, high], line) =
                     ([0, 1, 2].map(|k| given[k][section.row]), sheet.table.lines[section.row]);
@@ -150,10 +168,6 @@ impl Drive {
                     input.name
                 );
                 let mut values = [likely, low.min(likely), high.max(likely)];
-                ensure!(
-                    !is_alpha || (values[1] >= 0.0 && values[2] <= 90.0),
-                    "Row {line}: α must lie between 0 and 90°."
-                );
                 if is_alpha && values[1] < input.range.low {
                     flags.push(format!(
                         "α {:.1}° is evaluated at {}°, the smallest of the calibration",
@@ -166,11 +180,7 @@ impl Drive {
                 columns.iter_mut().zip(values).for_each(|(columns, value)| columns[index].push(value));
             }
         }
-        let used: Vec<usize> = inputs
-            .iter()
-            .flat_map(|input| [None, Some(End::Low), Some(End::High)].map(|end| input.column(sheet, end)))
-            .flatten()
-            .collect();
+        let used: Vec<usize> = inputs.iter().flat_map(|input| columns_of(input, sheet)).flatten().collect();
         let unused: Vec<&str> = (0..sheet.roles.len())
             .filter(|at| sheet.roles[*at] == Role::Input && !used.contains(at))
             .map(|at| sheet.name(at))

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::job::Context;
 use crate::learn::{Model, Predict};
 use crate::random::{Seed, bootstrap};
-use crate::stats::{Span, finite, mean, rms};
+use crate::stats::{Span, finite, mean, pick, rms};
 use crate::study::fit::Rows;
 use crate::study::{Comparison, Scored, Study, Variable};
 use std::rc::Rc;
@@ -41,6 +41,7 @@ impl RateModel {
     /// A formula's error comes from bootstrap refits, and a learner's from the bias of each held-out fold.
     pub fn of_study(study: &Study, comparison: &Comparison, scored: &Scored, context: &Context) -> Result<Self> {
         let (data, best) = (&comparison.data, study.model(&scored.entry, context)?);
+        let originals = data.originals();
         let log_residuals = |split: usize| {
             let pairs = comparison.pooled(scored, split..split + 1);
             finite(pairs.measured.iter().zip(&pairs.predicted).map(|(measured, predicted)| (measured / predicted).ln()))
@@ -51,8 +52,13 @@ impl RateModel {
         if let Some(learner) = scored.entry.candidate.learner().filter(|learner| learner.is_formula()) {
             // Least squares fits the mean rate, which lies a little above the mean of its logarithm.
             let (shift, seed) = (mean(&log_residuals(0)), Seed::from(study.settings.seed).child(2));
+            // Copies of a row add no evidence, and would narrow the error.
             for refit in 0..(1_000_000 / data.rows()).clamp(20, 400) {
-                let rows = Rows::of(data.x(), &data.y, &bootstrap(data.rows(), &mut seed.child(refit).rng()));
+                let rows = Rows::of(
+                    data.x(),
+                    &data.y,
+                    &pick(&originals, &bootstrap(originals.len(), &mut seed.child(refit).rng())),
+                );
                 let model: Rc<dyn Predict> = match (scored.entry.candidate.formula(), &best.top) {
                     (Some(settings), Model::Formula(fitted, _)) => {
                         Rc::new(settings.refit(fitted, rows.x.view(), &rows.y)?)
@@ -68,7 +74,7 @@ impl RateModel {
                 alternatives.push((best.clone(), bias));
             }
         }
-        let spacing_m = Span::of(data.chainage_m.iter().copied()).width() / (data.rows() - 1) as f64;
+        let spacing_m = Span::of(data.chainage_m.iter().copied()).width() / (originals.len() - 1) as f64;
         let spacing_m = if spacing_m > 0.0 { spacing_m } else { USUAL_SPACING_M };
         Ok(Self { inputs: study.inputs.clone(), best, alternatives, residual_sd: rms(&folds.concat()), spacing_m })
     }

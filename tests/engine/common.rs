@@ -1,7 +1,7 @@
 //! What the tests share.
 
 use rockbench::Result;
-use rockbench::document::ResultTable;
+use rockbench::document::{Block, Document, ResultTable};
 use rockbench::import::Source;
 use rockbench::job::Local;
 use rockbench::random::{Seed, normal, uniform};
@@ -33,6 +33,28 @@ pub fn read_shared(path: &str) -> Option<Vec<u8>> {
         return None;
     }
     Some(std::fs::read(folder.join(path)).unwrap())
+}
+
+/// A fixed seed and this many cases, unless `PROPTEST_RNG_SEED` and `PROPTEST_CASES` say otherwise.
+pub fn config(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let given = Config::default();
+    let rng_seed = if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed };
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { cases };
+    Config { rng_seed, cases, failure_persistence: None, max_shrink_iters: cases, ..given }
+}
+
+/// The value of a headline figure.
+pub fn figure(document: &Document, label: &str) -> String {
+    let all =
+        document.blocks.iter().flat_map(|block| if let Block::Figures(figures) = block { &figures[..] } else { &[] });
+    all.into_iter().find(|figure| figure.label == label).unwrap_or_else(|| panic!("no figure {label}")).value.clone()
+}
+
+/// The numbers in one column of a table.
+pub fn column(document: &Document, caption: &str, heading: &str) -> Vec<f64> {
+    let table = document.tables().find(|table| table.caption == caption).unwrap();
+    table.columns.iter().find(|column| column.heading == heading).unwrap().numbers().unwrap().to_vec()
 }
 
 #[track_caller]
@@ -88,6 +110,10 @@ impl Desk {
 
     pub fn table(&self, table: &ResultTable) -> Source {
         self.file("table.csv", table.to_csv().unwrap())
+    }
+
+    pub fn show(&self, part: Option<rockbench::pages::Part>) -> Result<Document> {
+        Ok(self.local.now(part.unwrap())?.document)
     }
 
     pub fn dataset(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<Rc<Dataset>> {

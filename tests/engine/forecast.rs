@@ -5,7 +5,7 @@ use rockbench::document::{Block, Document, ResultTable};
 use rockbench::examples::tunnel_log;
 use rockbench::import::{Answer, Kind};
 use rockbench::learn::{Predict, columns};
-use rockbench::pages::{Part, forecast};
+use rockbench::pages::{Part, RateStudy, forecast};
 use rockbench::random::{Seed, normal};
 use rockbench::study::{Dataset, Study};
 use rockbench::tunnel::forecast::{Forecast, Settings, Simulation, percentiles};
@@ -27,7 +27,7 @@ fn published() -> RateModel {
 
 fn page(drive: &str, study: Option<(&Desk, Study)>) -> rockbench::Result<Document> {
     let own = Desk::default();
-    let (desk, study) = study.map_or((&own, None), |(desk, study)| (desk, Some(study)));
+    let (desk, study) = study.map_or((&own, RateStudy::None), |(desk, study)| (desk, RateStudy::Fitted(study.into())));
     let settings = forecast::Settings { bearing_deg: Some(90.0), ..Default::default() };
     desk.local
         .now(Part::Forecast(forecast::Input { source: desk.file("drive", drive), settings, study }))
@@ -244,10 +244,60 @@ fn a_holdout_says_that_it_cannot_give_a_learners_error() {
     let source = desk.table(&tunnel_log(40, &mut Seed(1).rng()).unwrap());
     let left_out = Family::ALL.into_iter().filter(|family| *family != Family::Forest).collect::<Vec<_>>();
     for (validation, is_unknown) in [(Validation::Holdout, true), (Validation::Blocks, false)] {
-        let study =
-            Some(desk.study(&source, Settings { validation, left_out: left_out.clone(), ..Settings::default() }).0);
+        let study = RateStudy::Fitted(
+            desk.study(&source, Settings { validation, left_out: left_out.clone(), ..Settings::default() }).0.into(),
+        );
         let settings = forecast::Settings { model: "Random forest".into(), ..Default::default() };
         let input = forecast::Input { source: desk.file("d.csv", DRIVE), settings, study };
         assert_eq!(format!("{:?}", desk.local.now(Part::Forecast(input)).unwrap()).contains("too narrow"), is_unknown);
     }
+}
+
+#[test]
+fn a_study_is_the_automatic_model_only_with_skill_and_with_its_inputs() {
+    let desk = Desk::default();
+    let log = desk.dataset("log", tunnel_log(60, &mut Seed(1).rng()).unwrap().to_csv().unwrap()).unwrap();
+    let edges = |row: usize| [50.0 * row as f64; 2];
+    let noise: Vec<f64> = friedman(60, 2)[0].iter().map(|share| 1.0 + share).collect();
+    let unskilled = desk.study(&desk.file("log", rows_as_table(&log, 0..60, edges, Some(&noise))), formulas_only()).0;
+    let own_input = ResultTable::empty("").number("Wear", friedman(60, 2).remove(0)).number("ROP", noise);
+    let linear_only =
+        rockbench::study::Settings { left_out: rockbench::study::Family::ALL[1..].to_vec(), ..formulas_only() };
+    let unsuited = desk.study(&desk.table(&own_input), linear_only).0;
+    for (study, reason) in [(unskilled, "better than the mean"), (unsuited, "does not give Wear")] {
+        let document = page(DRIVE, Some((&desk, study))).unwrap();
+        assert_eq!(figure(&document, "Boring hours"), "481.33");
+        assert!(format!("{document:?}").contains(reason));
+    }
+}
+
+#[test]
+fn a_model_is_never_swapped_while_its_study_is_refitted_or_gone() {
+    let (desk, mut project) = (Desk::default(), rockbench::project::Project::default());
+    project.set_sources(Kind::Drive, vec![desk.file("drive", DRIVE)]);
+    project.set_sources(Kind::Study, vec![desk.table(&tunnel_log(60, &mut Seed(1).rng()).unwrap())]);
+    project.study.settings = formulas_only();
+    project.study.fitted = Some(desk.study(&project.sources(Kind::Study)[0], formulas_only()).0);
+    let mut hours = |model: &str, seed: u32| {
+        (project.forecast.settings.model, project.study.settings.seed) = (model.into(), seed);
+        desk.show(project.forecast_part()).map(|document| figure(&document, "Boring hours"))
+    };
+    assert_ne!(hours("M1", 1).unwrap(), "481.33");
+    refused(hours("M1", 2), &["until the study"]);
+    refused(hours("", 2), &["until the study"]);
+    refused(hours("Random forest", 1), &["Random forest", "not in the study"]);
+    assert_eq!(hours("Published M6", 2).unwrap(), "481.33");
+}
+
+#[test]
+fn impossible_ground_is_refused_with_its_place() {
+    refused(page(&DRIVE.replace(",190,", ",-190,"), None), &["Row 3, column UCS", "must be above 0"]);
+    refused(page(&DRIVE.replace(",1.6,", ",0,"), None), &["Row 3, column DPW", "must be above 0"]);
+    refused(page(&DRIVE.replace(",60,", ",120,"), None), &["Row 4", "between 0 and 90"]);
+    let dips = |dip: i32, toward: i32| {
+        format!("From,To,BI,UCS,Dip,Dip direction,DPW,BTS\n0,200,35,150,{dip},{toward},0.2,9\n")
+    };
+    refused(page(&dips(270, 90), None), &["Row 2, column Dip:", "between 0 and 90"]);
+    refused(page(&dips(60, 400), None), &["between 0 and 360"]);
+    refused(page("From,To,BI,UCS,UCS min,α,DPW,BTS\n0,9,30,140,-5,45,0.8,9.5\n", None), &["column UCS min"]);
 }

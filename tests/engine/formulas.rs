@@ -2,15 +2,23 @@
 
 use crate::common::*;
 use rockbench::import::Role;
-use rockbench::learn::formula::{Effort, FitReport, Fitted, Formula, Limit, Settings};
+use rockbench::learn::formula::{Columns, Effort, FitReport, Fitted, Formula, Limit, Settings, Typed};
 use rockbench::learn::{Predict, matrix};
-use rockbench::random::Seed;
-use rockbench::stats::Span;
+use rockbench::random::{Rng, Seed, normal, uniform};
+use rockbench::stats::{Span, linspace, sd};
 use rockbench::study::{Variable, metrics};
 use rockbench::tunnel::{MODELS, published_inputs};
 
+/// Among these inputs, for a target y.
+fn typed(text: &str, inputs: &[&str]) -> rockbench::Result<Typed> {
+    let named =
+        |name: &&str| Variable { name: name.to_string(), ..Variable::of_role(Role::Input, Span::new(0.0, 1.0), 0.5) };
+    let inputs: Vec<Variable> = inputs.iter().map(named).collect();
+    Typed::parse(text, Columns { inputs: &inputs, target: &named(&"y"), others: &[] })
+}
+
 fn parse(text: &str) -> rockbench::Result<Formula> {
-    Formula::parse(text, &[Variable { name: "x".into(), ..Variable::of_role(Role::Input, Span::new(0.0, 1.0), 0.5) }])
+    Ok(typed(text, &["x"])?.formula)
 }
 
 fn fit(text: &str, limits: Vec<Limit>, x: &[f64], y: &[f64]) -> (Fitted, FitReport) {
@@ -130,11 +138,11 @@ fn analytic_derivatives_match_differences() {
 fn formulas_are_written_as_they_compute() {
     let names: Vec<String> = published_inputs().into_iter().map(|input| input.name).collect();
     assert_eq!(
-        MODELS[3].fitted().unwrap().text(&names),
+        MODELS[3].fitted().unwrap().text(&names, 5),
         "1.057 + 0.0291 × BI − 0.0037 × UCS + 0.1908 × ln(α) − 0.339 × DPW^0.615 + 0.0186 × BTS"
     );
     let fitted = Fitted { formula: parse("-x^2 - (a + x)/(b*x) - a^b").unwrap(), coefficients: vec![-2.0, -3.0] };
-    assert!(parse(&Fitted { coefficients: vec![1e-32, 1.0], ..fitted.clone() }.text(&["x".into()])).is_ok());
+    assert!(parse(&Fitted { coefficients: vec![1e-32, 1.0], ..fitted.clone() }.text(&["x".into()], 5)).is_ok());
     assert_eq!(fitted.spreadsheet(1), "=-(A2^2)-(-2+A2)/(-3*A2)-(-2)^(-3)");
 }
 
@@ -153,16 +161,125 @@ fn errors_point_at_their_place() {
 
 #[test]
 fn only_the_target_stands_before_the_equals_sign() {
-    for left in ["y", "ROP (m/h)", "y(x)", "Rate of penetration", "\"w/c\""] {
+    for left in ["y", "Y (m/h)", "y(x)", "f(x)", "\"y\""] {
         assert_eq!(parse(&format!("{left} = a + b*x")), parse("a + b*x"), "{left}");
     }
     for left in ["ln(y)", "log y", "1/y", "sqrt(y)", "y - c", "y^2", "y(x)/2", ""] {
         refused(parse(&format!("{left} = a + b*x")), &["Only the target"]);
     }
+    for left in ["x", "ROP"] {
+        refused(parse(&format!("{left} = a + b*x")), &["this study predicts y"]);
+    }
+    refused(parse("a + b*y"), &["y is the target"]);
 }
 
 #[test]
 fn a_name_with_signs_in_it_is_written_in_quotes() {
     let fitted = Fitted { formula: parse("a - x^b").unwrap(), coefficients: vec![1.0, 0.5] };
-    assert_eq!(fitted.text(&["w-c".into()]), "1 − \"w-c\"^0.5");
+    assert_eq!(fitted.text(&["w-c".into()], 5), "1 − \"w-c\"^0.5");
+}
+
+#[test]
+fn exact_names_win_and_a_near_miss_is_a_question() {
+    let both = typed("b0 + b1*B1 + b2*B2 + b3*X", &["B1", "B2", "X"]).unwrap();
+    assert!(both.formula.parameters == ["b0", "b1", "b2", "b3"] && both.near_misses.is_empty());
+    let misses = typed("a*h + h^2 + tanh(z2)", &["H", "Z2"]).unwrap().near_misses;
+    assert_eq!(
+        misses.iter().map(|miss| &miss.corrected).collect::<Vec<_>>(),
+        ["a*H + H^2 + tanh(z2)", "a*h + h^2 + tanh(Z2)"]
+    );
+    assert!(typed("a*depth", &["Depth", "depth"]).unwrap().formula.uses_input(1));
+    assert!(typed("a*depth", &["x", "Depth"]).unwrap().formula.uses_input(1));
+    refused(typed("a*DEPTH", &["Depth", "depth"]), &["could be Depth or depth"]);
+    refused(typed("a*pi", &["PI"]), &["the constant or the column PI"]);
+    assert!(typed("a*e^(b*E)", &["E"]).is_ok());
+}
+
+#[test]
+fn a_formula_that_cannot_be_fitted_stops_no_other_model() {
+    use rockbench::study::TypedFormula;
+    let desk = Desk::default();
+    let formulas = ["a*ln(-var0)", "a*gone", "var1 = a*var0", "a*var3"]
+        .map(|text| TypedFormula { text: text.into(), limits: Vec::new() });
+    let settings = rockbench::study::Settings { formulas: formulas.into(), ..formulas_only() };
+    let (study, _) = desk.study(&desk.table(&table_of(&friedman(30, 1))), settings);
+    assert_eq!(
+        study.failures.iter().map(|failure| &failure.name).collect::<Vec<_>>(),
+        ["Formula 2", "Formula 3", "Formula 1"]
+    );
+    assert!(study.entry("Formula 4").is_some() && study.entry("Mean (baseline)").is_some());
+}
+
+#[test]
+fn a_printed_formula_gives_the_models_values() {
+    let years = linspace(1990.0, 2020.0, 31);
+    let y: Vec<f64> = years.iter().map(|year| ((year - 2003.0) / 7.0).powi(3) + year.sin()).collect();
+    let (fitted, _) = fit("a + b*x + c*x^2 + d*x^3 + 0.123456789", Vec::new(), &years, &y);
+    let x = matrix(&[&years]);
+    let printed = fitted.text(&["x".into()], fitted.digits_needed(x.view()));
+    let again = Fitted { formula: parse(&printed).unwrap(), coefficients: Vec::new() };
+    all_near(&again.predict(x.view()), &fitted.predict(x.view()), 1e-3 * sd(&y));
+    assert!(printed.ends_with("0.123456789") && metrics::r2(&y, &again.predict(x.view())) > 0.97, "{printed}");
+}
+
+#[test]
+fn a_fit_says_when_it_drifts_or_its_parameters_are_one() {
+    let x = linspace(1.0, 9.0, 40);
+    let y: Vec<f64> = x.iter().map(|x| 2.0 * x + 3.0 + 0.1 * (9.0 * x).sin()).collect();
+    let report = |text: &str| fit(text, Vec::new(), &x, &y).1;
+    assert_eq!(report("a*b*x + c").undetermined, [0, 1]);
+    assert_eq!(report("a*exp(b*x + c)").undetermined, [0, 2]);
+    assert_eq!(report("a + b*x + 0*c").undetermined, [2]);
+    for sound in ["a + b*x", "a*x^b", "a + b*(x + 6500000)"].map(report) {
+        assert!(sound.undetermined.is_empty() && !sound.is_unsettled, "{sound:?}");
+    }
+    // A line is the limit of this curve as b goes to 0 and a to infinity, which no fit reaches.
+    let line: Vec<f64> = x.iter().map(|x| 2.0 * x).collect();
+    let drifting = fit("a*tanh(b*x)^3 / x^2", Vec::new(), &x, &line).1;
+    assert!(drifting.is_unsettled || !drifting.undetermined.is_empty(), "{drifting:?}");
+}
+
+/// A formula in u, which runs from 0 to 1 over the data, and a range for each parameter in the order of their use.
+type Shape = (&'static str, &'static [[f64; 2]]);
+
+#[rustfmt::skip]
+const SHAPES: [Shape; 14] = [
+    ("a*exp(-b*u) + c*exp(-(x-m)^2/w^2) + d*exp(-(x-n)^2/v^2)", &[[0.5, 2.0], [1.0, 4.0], [0.5, 1.5], [0.35, 0.45], [0.06, 0.1], [0.5, 1.5], [0.55, 0.62], [0.06, 0.1]]),
+    ("a + c*exp(-(x-m)^2/(2*w^2))", &[[-1.0, 1.0], [-2.0, -1.0], [0.1, 0.9], [0.01, 0.05]]),
+    ("c/(1+((x-m)/w)^2) + d/(1+((x-n)/v)^2) + f/(1+((x-p)/s)^2)", &[[1.0, 2.0], [0.1, 0.3], [0.02, 0.08], [1.0, 2.0], [0.4, 0.55], [0.02, 0.08], [1.0, 2.0], [0.65, 0.9], [0.02, 0.08]]),
+    ("a + c/(1+exp(-(x-m)/w))", &[[0.0, 1.0], [1.0, 3.0], [0.2, 0.8], [0.01, 0.1]]),
+    ("c*tanh((x-m)/w) + d*tanh((x-n)/v)", &[[1.0, 2.0], [0.2, 0.4], [0.02, 0.1], [-2.0, -1.0], [0.6, 0.8], [0.02, 0.1]]),
+    ("a*exp(-b*u)*sin(k*u + g) + c", &[[1.0, 2.0], [0.5, 3.0], [10.0, 60.0], [0.0, 3.0], [0.0, 1.0]]),
+    ("a*sin(2*pi*(x-m)/w) + b*u", &[[1.0, 2.0], [0.0, 0.1], [0.1, 0.5], [0.0, 1.0]]),
+    ("a*exp(-b*u) + c*exp(-d*u)", &[[1.0, 2.0], [1.0, 3.0], [1.0, 2.0], [10.0, 40.0]]),
+    ("a*exp(-b*exp(-c*u))", &[[1.0, 9.0], [3.0, 9.0], [3.0, 9.0]]),
+    ("a/(1+exp(b-c*u))^(1/d)", &[[100.0, 900.0], [3.0, 7.0], [8.0, 14.0], [0.7, 2.0]]),
+    ("a*u^b/(c^b + u^b)", &[[1.0, 9.0], [1.0, 4.0], [0.2, 0.6]]),
+    ("a*(1-exp(-(u/b)^c))", &[[1.0, 9.0], [0.2, 0.6], [0.7, 4.0]]),
+    ("a + b*abs(x-m) + c*u", &[[0.0, 1.0], [1.0, 2.0], [0.2, 0.8], [0.0, 1.0]]),
+    ("(a + b*u + c*u^2)/(1 + d*u + f*u^2)", &[[0.0, 1.0], [1.0, 3.0], [5.0, 9.0], [-3.0, -1.0], [4.0, 9.0]]),
+];
+
+/// Whether a fit with no starting values is at least as close as the curve that the data were drawn from.
+fn finds_the_planted_curve((shape, ranges): Shape, rng: &mut Rng) -> bool {
+    let width = 10f64.powf(5.0 * uniform(rng) - 2.0);
+    let start = if uniform(rng) < 0.5 { 0.0 } else { 20.0 * width * uniform(rng) };
+    let coefficients = ranges.iter().map(|&[low, high]| Span::new(low, high).at(uniform(rng))).collect();
+    let planted = Fitted { formula: parse(&shape.replace('u', "x")).unwrap(), coefficients };
+    let shares = linspace(0.005, 1.0, 120);
+    let curve = planted.predict(matrix(&[&shares]).view());
+    let y: Vec<f64> = curve.iter().map(|value| value + 0.03 * sd(&curve) * normal(rng)).collect();
+    let x: Vec<f64> = shares.iter().map(|share| start + width * share).collect();
+    let (fitted, _) = fit(&shape.replace('u', &format!("(x - {start})")), Vec::new(), &x, &y);
+    metrics::mse(&y, &fitted.predict(matrix(&[&x]).view())) <= metrics::mse(&y, &curve)
+}
+
+#[test]
+fn generated_problems_of_many_shapes_are_solved_without_starting_values() {
+    let draws = config(4).cases as usize;
+    let misses = |shape: Shape| {
+        (0..draws).filter(|&draw| !finds_the_planted_curve(shape, &mut Seed(7).child(draw).rng())).count()
+    };
+    let missed: Vec<_> = SHAPES.map(|shape| (shape.0, misses(shape))).into_iter().filter(|shape| shape.1 > 0).collect();
+    assert!(missed.is_empty(), "{missed:#?}");
 }

@@ -109,8 +109,8 @@ fn disorder_gaps_overhangs_and_spikes() {
     );
     let mut spiked = Trace { points: clean.clone(), ..Trace::default() };
     spiked.points[80][1] += 5.0;
-    let [kept, removed] = [false, true]
-        .map(|remove_spikes| Analysis::of(&spiked, &Preparation { remove_spikes, ..Preparation::default() }).unwrap());
+    let [kept, removed] = [true, false]
+        .map(|keep_spikes| Analysis::of(&spiked, &Preparation { keep_spikes, ..Preparation::default() }).unwrap());
     assert!(kept.spikes.len() == 1 && kept.headline_jrc() > jrc + 5.0);
     near(removed.headline_jrc(), jrc, 0.2);
 }
@@ -142,7 +142,14 @@ fn a_rare_warning_is_not_crowded_out_by_common_ones() {
     let flagged = |k: usize| {
         let mut points = sine(0.5, if k == 7 { 30.0 } else { 100.0 });
         points[10 + 3 * k][1] += if k == 7 { 0.0 } else { 9.0 };
-        Analysis { name: format!("P{k}"), ..analyse(points).unwrap() }
+        Analysis {
+            name: format!("P{k}"),
+            ..Analysis::of(
+                &Trace { points, ..Trace::default() },
+                &Preparation { keep_spikes: true, ..Preparation::default() },
+            )
+            .unwrap()
+        }
     };
     let warnings = format!("{:?}", rockbench::roughness::warnings(&(0..8).map(flagged).collect::<Vec<_>>()));
     assert!(

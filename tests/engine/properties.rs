@@ -4,7 +4,6 @@ use crate::common::*;
 use crate::profiles::{analyse, turned};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use rockbench::document::{Block, ResultTable};
 use rockbench::import::{Answer, Inspect, Kind};
 use rockbench::learn::formula::{Fitted, Formula};
@@ -13,12 +12,6 @@ use rockbench::project::{Project, Section};
 use rockbench::random::Seed;
 use rockbench::roughness::synthetic;
 use rockbench::tunnel::published_inputs;
-
-fn config() -> ProptestConfig {
-    let default = ProptestConfig::default();
-    let rng_seed = if default.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { default.rng_seed };
-    ProptestConfig { rng_seed, failure_persistence: None, ..default }
-}
 
 const PIECES: [&str; 32] = [
     ",",
@@ -113,7 +106,10 @@ fn samples() -> Vec<(Kind, String)> {
             lines("", 16, &|i| format!("v {}", point(i)))
                 + &lines("", 9, &|i| format!("f {}", corners(i).map(|c| (c + 1).to_string()).join(" "))),
         ),
-        (Kind::Scan, lines("solid s", 9, &|i| corners(i).map(|c| format!("vertex {}", point(c))).join("\n"))),
+        (
+            Kind::Scan,
+            lines("solid s", 9, &|i| corners(i).map(|c| format!("vertex {}", point(c))).join("\n")) + "endsolid",
+        ),
         (
             Kind::Scan,
             lines(ply, 16, &point)
@@ -186,7 +182,7 @@ fn open(kind: Kind, bytes: Vec<u8>, answered: bool) {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(256))]
 
     #[test]
     fn no_damaged_file_makes_a_page_panic(sample in select(samples()), edits in edits(), answered: bool) {
@@ -210,9 +206,9 @@ proptest! {
             let (fitted, x) = (Fitted { coefficients: vec![0.5; formula.parameters.len()], formula }, matrix(&[[1.5]; 5]));
             // What is written reads back as the same function.
             let names: Vec<String> = published_inputs().into_iter().map(|input| input.name).collect();
-            let again = Fitted { formula: Formula::parse(&fitted.text(&names), &published_inputs()).unwrap(), coefficients: Vec::new() };
+            let again = Fitted { formula: Formula::parse(&fitted.text(&names, 5), &published_inputs()).unwrap(), coefficients: Vec::new() };
             let [first, second] = [&fitted, &again].map(|model| model.predict(x.view())[0]);
-            prop_assert!(!first.is_finite() || !second.is_finite() || (first - second).abs() <= 1e-2 * (1.0 + first.abs()), "{} gives {second}, not {first}", fitted.text(&names));
+            prop_assert!(!first.is_finite() || !second.is_finite() || (first - second).abs() <= 1e-2 * (1.0 + first.abs()), "{} gives {second}, not {first}", fitted.text(&names, 5));
         }
     }
 

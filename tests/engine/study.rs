@@ -9,9 +9,7 @@ use rockbench::random::{Seed, shuffled};
 use rockbench::stats::{mean, pick};
 use rockbench::study::folds::Folds;
 use rockbench::study::metrics::Metric;
-use rockbench::study::{
-    Comparison, Entry, Family, PlanStudy, Preset, STACK, Settings, Tuning, TypedFormula, Validation,
-};
+use rockbench::study::{Comparison, Entry, Family, Preset, STACK, Settings, Tuning, TypedFormula, Validation};
 
 fn held_out(comparison: &Comparison, name: &str) -> f64 {
     assert_eq!(comparison.chosen(name).name(), name);
@@ -207,5 +205,5 @@ fn a_column_that_is_no_input_does_not_become_a_parameter() {
         desk.table(&table_of(&friedman(20, 1)[..1]).number("x3", [7.0; 20]).number("y", friedman(20, 2).remove(5)));
     let formulas = vec![TypedFormula { text: "a*var0 + b*x3".into(), limits: Vec::new() }];
     let settings = Settings { formulas, ..formulas_only() };
-    refused(desk.local.now(PlanStudy { source, settings }), &["column x3 is not an input"]);
+    assert!(desk.study(&source, settings).0.failures[0].cause.contains("column x3 is not an input"));
 }

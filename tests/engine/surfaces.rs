@@ -4,14 +4,14 @@ use crate::common::*;
 use rockbench::import::profiles::Trace;
 use rockbench::import::{Answer, Kind, Source};
 use rockbench::random::{Seed, shuffled};
-use rockbench::roughness::surface::{Crop, Cut, DirectionalZ2};
+use rockbench::roughness::surface::{Crop, Cut, DirectionalZ2, Selection};
 use rockbench::roughness::{Analysis, Preparation, Profile, Statistics, Surface, synthetic};
 use rockbench::stats::{Span, mean, pick, rms};
 use rockbench::strength::ShearTests;
 
-type Points = Vec<[f64; 3]>;
+pub type Points = Vec<[f64; 3]>;
 
-fn xyz(points: &[[f64; 3]]) -> String {
+pub fn xyz(points: &[[f64; 3]]) -> String {
     points.iter().map(|[x, y, z]| format!("{x} {y} {z}\n")).collect()
 }
 
@@ -134,11 +134,12 @@ fn all_288_shear_tests_get_a_jrc_or_a_flag() {
     .unwrap();
     let analyses: Vec<_> = tests.tests.iter().map(|test| test.back_analyse(None, Some(30.0))).collect();
     assert_eq!(analyses.len(), 288);
-    assert!(analyses.iter().all(|analysis| (0.0..=20.0).contains(&analysis.joint.jrc) || !analysis.flag.is_empty()));
+    assert!(analyses.iter().all(|analysis| (0.0..=20.0).contains(&analysis.joint.jrc) || analysis.flag.is_some()));
+    assert!((0.0..=20.0).contains(&tests.fit(&analyses).unwrap().0));
     near(analyses[0].joint.jrc, ((5.18f64 / 3.0).atan().to_degrees() - 30.0) / (191.24f64 / 3.0).log10(), 1e-9);
 }
 
-fn grid(side: usize, spacing: f64, heights: &[f64]) -> Points {
+pub fn grid(side: usize, spacing: f64, heights: &[f64]) -> Points {
     heights.iter().enumerate().map(|(i, &z)| [spacing * (i % side) as f64, spacing * (i / side) as f64, z]).collect()
 }
 
@@ -203,7 +204,7 @@ fn a_saw_tooth_with_a_hole_keeps_its_angle_in_every_table_form() {
         let surface = Surface::load(&source, &desk).unwrap();
         let ways = surface.directional(&desk);
         all_near(
-            &[ways[0].roughness(), ways[0].a0, ways[18].roughness(), surface.spacing_mm],
+            &[ways[0].roughness(), ways[0].a0, ways[18].roughness(), surface.spacing.along_mm],
             &[20.0, 0.5, 0.0, 0.5],
             0.03,
         );
@@ -216,7 +217,12 @@ fn a_plane_reports_its_dip_and_crops() {
     let desk = Desk::default();
     let plane = grid(30, 1.0, &(0..900).map(|i| -0.2 * (i % 30) as f64).collect::<Vec<_>>());
     let source = desk.file("p.xyz", xyz(&plane));
-    let surface = Surface::load_cropped(&source, &Crop { x_to: Some(9.5), ..Crop::default() }, &desk).unwrap();
+    let surface = Surface::load_selection(
+        &source,
+        &Selection { crop: Crop { x_to: Some(9.5), ..Crop::default() }, keep_strays: false },
+        &desk,
+    )
+    .unwrap();
     all_near(
         &[surface.orientation().0, surface.orientation().1, surface.points() as f64],
         &[0.2f64.atan().to_degrees(), 90.0, 300.0],

@@ -202,10 +202,14 @@ pub fn named_choice(
     names: Signal<Vec<String>>,
     Field { get, set }: Field<String>,
 ) -> AnyView {
-    let (options, chosen) = (
-        Memo::new(move |_| default.map(String::from).into_iter().chain(names.get()).collect::<Vec<_>>()),
-        Signal::derive(move || get()),
-    );
+    let chosen = Signal::derive(move || get());
+    // A choice that is no longer on offer stays in view, so that the list never claims another.
+    let options = Memo::new(move |_| {
+        let mut options: Vec<String> = default.map(String::from).into_iter().chain(names.get()).collect();
+        options
+            .extend(Some(chosen.get()).filter(|name| default.is_some() && !name.is_empty() && !options.contains(name)));
+        options
+    });
     let control = |id: String| {
         (move || {
             let set = set.clone();

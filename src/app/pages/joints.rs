@@ -29,7 +29,8 @@ fn preparation() -> AnyView {
         ]),
         row([
             check("Level by rotating", field!(profiles.preparation.level)),
-            check("Remove spikes", field!(profiles.preparation.remove_spikes)),
+            check("Put spikes back", field!(profiles.preparation.keep_spikes)),
+            check("Count implausible JRC values", field!(profiles.preparation.count_implausible)),
         ]),
         hint(
             "The crop is measured along the levelled profile. A profile much longer than the window is cut into windows, each levelled on its own.",
@@ -99,6 +100,13 @@ fn crop() -> AnyView {
     ])
 }
 
+fn doubtful_points() -> AnyView {
+    row([
+        check("Put stray points back", field!(surface.keep_strays)),
+        check("Count implausible JRC values", field!(surface.count_implausible)),
+    ])
+}
+
 fn drawn_line() -> AnyView {
     let ends = ["Start x", "Start y", "End x", "End y"]
         .into_iter()
@@ -162,7 +170,7 @@ pub fn surfaces() -> AnyView {
         ),
         when(
             |project| project.surface.source.is_some(),
-            || stack([folded("Crop", crop), results(Project::surface_part), sections()]),
+            || stack([folded("Crop", crop), doubtful_points(), results(Project::surface_part), sections()]),
         ),
     ])
 }

@@ -2,11 +2,17 @@
 
 mod evaluate;
 mod fit;
+mod guess;
+mod names;
 mod parse;
+mod polish;
+mod search;
+mod uncertainty;
 mod write;
 
 pub use evaluate::Objective;
 pub use fit::{Effort, FitReport, Limit, Settings, search_bounds};
+pub use names::{Columns, NearMiss, Typed};
 pub use write::typable;
 
 use super::Predict;

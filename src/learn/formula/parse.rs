@@ -4,6 +4,7 @@ use super::{Formula, Function, Node, Operator};
 use crate::document::list;
 use crate::study::Variable;
 use crate::{Error, Result, ensure, error};
+use std::ops::Range;
 
 const MOST_CHARACTERS: usize = 2000;
 const MOST_LEVELS: usize = 50;
@@ -25,53 +26,40 @@ pub(super) const FUNCTIONS: [(&str, Function); 12] = [
 ];
 
 struct Parser<'a> {
-    text: Vec<char>,
+    text: &'a [char],
     at: usize,
     depth: usize,
     inputs: &'a [Variable],
     formula: Formula,
+    mentions: Vec<Mention>,
+}
+
+/// A parameter or a constant, and the characters that name it.
+pub(super) struct Mention {
+    pub name: String,
+    pub place: Range<usize>,
 }
 
 impl Formula {
-    /// A name is an input if one goes by it. Otherwise one letter with optional digits, such as `a` or `p3`, is a
-    /// parameter. Longer names are refused, so that a misspelt column never becomes a parameter.
+    /// An input's exact name is that input. Otherwise one letter with optional digits, such as `a` or `p3`, is a
+    /// parameter. A longer name is the one input that goes by it, or is refused: it never becomes a parameter.
     pub fn parse(text: &str, inputs: &[Variable]) -> Result<Self> {
-        let text: Vec<char> = text.chars().take(MOST_CHARACTERS + 1).collect();
-        ensure!(text.len() <= MOST_CHARACTERS, "The formula is longer than the limit of 2,000 characters.");
-        let at = right_side(&text)?;
-        let mut parser =
-            Parser { text, at, depth: 0, inputs, formula: Self { nodes: Vec::new(), parameters: Vec::new() } };
-        parser.sum()?;
-        match parser.peek() {
-            None => Ok(parser.formula),
-            Some(')' | ']') => Err(parser.fault("this bracket closes nothing")),
-            Some(',') => Err(parser.fault("write decimals with a point")),
-            Some(_) => Err(parser.fault("an operator such as + or * is missing")),
-        }
+        Ok(parse_right_side(&text.chars().collect::<Vec<_>>(), 0, inputs)?.0)
     }
 }
 
-/// Where the formula starts. "ROP (m/h) = …" only names the target, but "ln(ROP) = …" would be another model.
-fn right_side(text: &[char]) -> Result<usize> {
-    let is_unquoted = |at: &usize| text[..*at].iter().filter(|&&c| c == '"').count() % 2 == 0;
-    let Some(equals) = (0..text.len()).find(|at| text[*at] == '=' && is_unquoted(at)) else { return Ok(0) };
-    let left: String = text[..equals].iter().collect();
-    let (name, after) = left
-        .split_once(['(', '['])
-        .map_or((&left[..], ""), |(name, rest)| (name, rest.rsplit([')', ']']).next().unwrap_or("")));
-    let name = name.trim();
-    let is_function = FUNCTIONS
-        .iter()
-        .map(|function| function.0)
-        .chain(["log"])
-        .any(|known| name.to_lowercase().split(' ').next() == Some(known));
-    let is_plain =
-        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_ ".contains(c));
-    ensure!(
-        after.trim().is_empty() && (is_plain && !is_function || name.starts_with('"') && name.ends_with('"')),
-        "Only the target itself can stand before the = sign, in quotation marks if its name has signs in it. Otherwise solve for it first: ln(y) = a + b*x becomes y = exp(a + b*x)."
-    );
-    Ok(equals + 1)
+/// The formula that runs from `start` to the end of the text.
+pub(super) fn parse_right_side(text: &[char], start: usize, inputs: &[Variable]) -> Result<(Formula, Vec<Mention>)> {
+    ensure!(text.len() <= MOST_CHARACTERS, "The formula is longer than the limit of 2,000 characters.");
+    let formula = Formula { nodes: Vec::new(), parameters: Vec::new() };
+    let mut parser = Parser { text, at: start, depth: 0, inputs, formula, mentions: Vec::new() };
+    parser.sum()?;
+    match parser.peek() {
+        None => Ok((parser.formula, parser.mentions)),
+        Some(')' | ']') => Err(parser.fault("this bracket closes nothing")),
+        Some(',') => Err(parser.fault("write decimals with a point")),
+        Some(_) => Err(parser.fault("an operator such as + or * is missing")),
+    }
 }
 
 impl Parser<'_> {
@@ -186,42 +174,52 @@ impl Parser<'_> {
         if quoted && !self.eat("\"") {
             return Err(self.fault("a closing quotation mark is missing"));
         }
+        let place = start..self.at;
         let called = !quoted && matches!(self.peek(), Some('(' | '['));
         if let Some((_, function)) = FUNCTIONS.iter().find(|(known, _)| called && name.eq_ignore_ascii_case(known)) {
             return self.bracket().map(|inner| self.push(Node::Apply(*function, inner)));
         }
-        let is_short = name.chars().skip(1).all(|c| c.is_ascii_digit()) && !quoted;
-        // A parameter `b` must not be taken for a column `B`.
-        let exact = self.inputs.iter().position(|input| input.name == name);
-        let loose = || {
-            self.inputs.iter().position(|input| input.goes_by(&name) && (name.chars().count() > 1 || !name.is_ascii()))
+        if let Some(input) = self.inputs.iter().position(|input| input.name == name) {
+            return Ok(self.push(Node::Input(input)));
+        }
+        let is_short = name.chars().skip(1).all(|c| c.is_ascii_digit());
+        let node = match name.as_str() {
+            "pi" | "π" if !quoted => Node::Number(std::f64::consts::PI),
+            "e" if !quoted && self.peek() == Some('^') => Node::Number(std::f64::consts::E),
+            _ if is_short && !quoted => self.parameter(&name)?,
+            _ => return self.input_going_by(&name, start, called).map(|input| self.push(Node::Input(input))),
         };
-        let node = match exact.or_else(loose) {
-            Some(input) => Node::Input(input),
-            None if name == "pi" || name == "π" => Node::Number(std::f64::consts::PI),
-            None if name == "e" && self.peek() == Some('^') => Node::Number(std::f64::consts::E),
-            None if is_short => {
-                let parameters = &mut self.formula.parameters;
-                let index = parameters.iter().position(|known| *known == name).unwrap_or(parameters.len());
-                parameters.extend((index == parameters.len()).then_some(name));
-                ensure!(
-                    parameters.len() <= MOST_PARAMETERS,
-                    "The formula has more than the limit of {MOST_PARAMETERS} parameters."
-                );
-                Node::Parameter(index)
-            }
-            None => {
-                self.at = start;
-                let names: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
-                return Err(self.fault(&match name.to_lowercase().as_str() {
-                    "log" => "write ln for the natural logarithm, or log10".into(),
-                    _ if called => {
-                        format!("there is no function '{name}' (there are {})", list(&FUNCTIONS.map(|f| f.0)[..10], 10))
-                    }
-                    _ => format!("'{name}' is neither an input ({}) nor a parameter such as a or b1", list(&names, 12)),
-                }));
-            }
-        };
+        self.mentions.push(Mention { name, place });
         Ok(self.push(node))
+    }
+
+    fn parameter(&mut self, name: &str) -> Result<Node> {
+        let parameters = &mut self.formula.parameters;
+        if let Some(known) = parameters.iter().position(|known| known == name) {
+            return Ok(Node::Parameter(known));
+        }
+        ensure!(
+            parameters.len() < MOST_PARAMETERS,
+            "The formula has more than the limit of {MOST_PARAMETERS} parameters."
+        );
+        parameters.push(name.into());
+        Ok(Node::Parameter(parameters.len() - 1))
+    }
+
+    /// The one input that goes by a name which starts at `start`. `called` says that a bracket follows it.
+    fn input_going_by(&mut self, name: &str, start: usize, called: bool) -> Result<usize> {
+        let matching: Vec<usize> = (0..self.inputs.len()).filter(|&input| self.inputs[input].goes_by(name)).collect();
+        let names: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
+        let cause = match matching[..] {
+            [input] => return Ok(input),
+            [first, second, ..] => format!("'{name}' could be {} or {}", names[first], names[second]),
+            [] if name.eq_ignore_ascii_case("log") => "write ln for the natural logarithm, or log10".into(),
+            [] if called => {
+                format!("there is no function '{name}' (there are {})", list(&FUNCTIONS.map(|f| f.0)[..10], 10))
+            }
+            [] => format!("'{name}' is neither an input ({}) nor a parameter such as a or b1", list(&names, 12)),
+        };
+        self.at = start;
+        Err(self.fault(&cause))
     }
 }

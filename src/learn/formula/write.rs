@@ -3,6 +3,11 @@
 use super::parse::FUNCTIONS;
 use super::{Fitted, Function, Node, Operator};
 use crate::document::significant;
+use crate::learn::Predict;
+use crate::stats;
+use ndarray::{ArrayView2, Axis};
+
+const ALL_DIGITS: usize = 17;
 
 const SUM: u8 = 0;
 const PRODUCT: u8 = 1;
@@ -16,9 +21,25 @@ pub fn typable(name: &str) -> String {
 }
 
 impl Fitted {
-    pub fn text(&self, inputs: &[String]) -> String {
+    /// The fewest digits, from five, at which the coefficients give the same values on these rows: within a thousandth
+    /// of the values' spread, and a ten-thousandth of their size. Terms that nearly cancel need many.
+    pub fn digits_needed(&self, x: ArrayView2<f64>) -> usize {
+        let x = x.select(Axis(0), &stats::spread(x.nrows(), 2000));
+        let exact = self.predict(x.view());
+        let tolerance = (1e-3 * stats::sd(&exact)).min(1e-4 * stats::rms(&exact));
+        let suffice = |&digits: &usize| {
+            let rounded = |&value: &f64| significant(value, digits).parse().unwrap_or(value);
+            let printed =
+                Self { formula: self.formula.clone(), coefficients: self.coefficients.iter().map(rounded).collect() };
+            printed.predict(x.view()).iter().zip(&exact).all(|(printed, exact)| (printed - exact).abs() <= tolerance)
+        };
+        (5..ALL_DIGITS).find(suffice).unwrap_or(ALL_DIGITS)
+    }
+
+    /// With the coefficients to this many digits. A number that was typed keeps all of its own.
+    pub fn text(&self, inputs: &[String], digits: usize) -> String {
         let names: Vec<String> = inputs.iter().map(|name| typable(name)).collect();
-        let text = self.write(&names, |value| significant(value, 5), str::to_string, " × ");
+        let text = self.write(&names, digits, str::to_string, " × ");
         let signed = |(k, part): (usize, &str)| {
             if k % 2 == 0 { part.replace('-', "−").replace("e−", "e-") } else { part.into() }
         };
@@ -30,16 +51,10 @@ impl Fitted {
         let cells: Vec<String> = (0..inputs)
             .map(|input| format!("{}2", rust_xlsxwriter::utility::column_number_to_name(input as u16)))
             .collect();
-        format!("={}", self.write(&cells, |value| significant(value, 15), str::to_uppercase, "*").replace(' ', ""))
+        format!("={}", self.write(&cells, ALL_DIGITS, str::to_uppercase, "*").replace(' ', ""))
     }
 
-    fn write(
-        &self,
-        inputs: &[String],
-        number: fn(f64) -> String,
-        function_name: fn(&str) -> String,
-        times: &str,
-    ) -> String {
+    fn write(&self, inputs: &[String], digits: usize, function_name: fn(&str) -> String, times: &str) -> String {
         // Each node's text, and how tightly it binds.
         let mut parts: Vec<(String, u8)> = Vec::new();
         for node in &self.formula.nodes {
@@ -48,8 +63,8 @@ impl Fitted {
                 if *binding < needed || (!leads && text.starts_with('-')) { format!("({text})") } else { text.clone() }
             };
             let part = match *node {
-                Node::Number(value) => (number(value), ATOM),
-                Node::Parameter(index) => (number(self.coefficients[index]), ATOM),
+                Node::Number(value) => (significant(value, 15), ATOM),
+                Node::Parameter(index) => (significant(self.coefficients[index], digits), ATOM),
                 Node::Input(index) => (inputs[index].clone(), ATOM),
                 // A spreadsheet reads -x^2 as (-x)^2, so a negated power keeps its brackets.
                 Node::Apply(Function::Negate, a) => (format!("-{}", operand(a, ATOM, false)), PRODUCT),

@@ -10,13 +10,20 @@ pub struct Binned {
     /// For each group, the most bins that any of its inputs has.
     pub widths: Vec<usize>,
     /// For each input and bin, the smallest and largest value in it.
-    edges: Vec<Vec<[f32; 2]>>,
+    edges: Vec<Vec<[f64; 2]>>,
 }
 
 /// A whole number that sorts as the value does.
-pub fn sortable(value: f32) -> u32 {
+fn sortable(value: f64) -> u64 {
     let bits = (value + 0.0).to_bits();
-    if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
+    if bits >> 63 == 1 { !bits } else { bits | 1 << 63 }
+}
+
+/// Each value's key for sorting, and its place among those given, from the smallest value to the largest.
+pub fn ranked(values: impl Iterator<Item = (f64, u32)>) -> Vec<(u64, u32)> {
+    let mut keys: Vec<(u64, u32)> = values.map(|(value, place)| (sortable(value), place)).collect();
+    keys.sort_unstable_by_key(|key| key.0);
+    keys
 }
 
 impl Binned {
@@ -25,15 +32,13 @@ impl Binned {
         let (rows, groups) = (x.nrows(), x.ncols().div_ceil(4));
         let mut binned = Self { codes: vec![vec![[0; 4]; rows]; groups], widths: vec![1; groups], edges: Vec::new() };
         for (input, column) in x.columns().into_iter().enumerate() {
-            let mut keys: Vec<u64> =
-                column.iter().zip(0..).map(|(&value, row)| u64::from(sortable(value as f32)) << 32 | row).collect();
-            keys.sort_unstable();
-            let runs = || keys.chunk_by(|a, b| a >> 32 == b >> 32);
-            let mut edges: Vec<[f32; 2]> = Vec::new();
+            let keys = ranked(column.iter().copied().zip(0..));
+            let runs = || keys.chunk_by(|a, b| a.0 == b.0);
+            let mut edges: Vec<[f64; 2]> = Vec::new();
             let (mut runs_left, mut rows_left, mut room) = (runs().count(), rows, 0usize);
             let mut opened_at = rows;
             for run in runs() {
-                let (value, bins_left) = (column[run[0] as u32 as usize] as f32, BINS - edges.len());
+                let (value, bins_left) = (column[run[0].1 as usize], BINS - edges.len());
                 match edges.last_mut() {
                     Some(edge)
                         if bins_left == 0
@@ -48,7 +53,7 @@ impl Binned {
                     }
                 }
                 run.iter()
-                    .for_each(|&key| binned.codes[input / 4][key as u32 as usize][input % 4] = (edges.len() - 1) as u8);
+                    .for_each(|&(_, row)| binned.codes[input / 4][row as usize][input % 4] = (edges.len() - 1) as u8);
                 (runs_left, rows_left, room) = (runs_left - 1, rows_left - run.len(), room.saturating_sub(run.len()));
             }
             binned.widths[input / 4] = binned.widths[input / 4].max(edges.len());
@@ -61,9 +66,10 @@ impl Binned {
         self.edges.len()
     }
 
-    /// Halfway between the last bin that goes left and the first that goes right.
-    pub fn threshold(&self, input: usize, left: u8, right: u8) -> f32 {
+    /// Halfway between the last bin that goes left and the first that goes right. It is a hair above, so that
+    /// an unseen value just there goes left whatever its unit makes of its last digit.
+    pub fn threshold(&self, input: usize, left: u8, right: u8) -> f64 {
         let (below, above) = (self.edges[input][usize::from(left)][1], self.edges[input][usize::from(right)][0]);
-        Some(below.midpoint(above)).filter(|middle| *middle < above).unwrap_or(below)
+        Some(crate::stats::lerp(below, above, 0.500_001)).filter(|middle| *middle < above).unwrap_or(below)
     }
 }

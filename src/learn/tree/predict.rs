@@ -3,7 +3,7 @@
 //! WebAssembly SIMD cannot gather, so rows cannot walk down a tree side by side. Instead, each threshold gets the set
 //! of rows that lie above it, and a split then divides a leaf's set in two with an AND and an XOR.
 
-use super::bins::sortable;
+use super::bins::ranked;
 use crate::job::packed;
 use crate::learn::Predict;
 use bytemuck::{Pod, Zeroable};
@@ -25,16 +25,17 @@ pub(super) const MOST_LEAVES: usize = 1 << 16;
 pub(super) struct Split {
     pub leaf: u32,
     pub input: u32,
-    pub threshold: f32,
+    pub threshold: f64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Stored")]
 pub struct Trees {
     pub(super) level: f64,
     /// How many leaves each tree has. Splits and values follow tree by tree.
     #[serde(with = "packed")]
     leaves: Vec<u32>,
-    #[serde(with = "packed")]
+    #[serde(with = "packed", rename = "exact_splits")]
     splits: Vec<Split>,
     #[serde(with = "packed")]
     values: Vec<f32>,
@@ -42,10 +43,36 @@ pub struct Trees {
     cuts: OnceLock<Cuts>,
 }
 
+/// Trees as any release has saved them.
+#[derive(Deserialize)]
+struct Stored {
+    level: f64,
+    #[serde(with = "packed")]
+    leaves: Vec<u32>,
+    #[serde(with = "packed", default)]
+    exact_splits: Vec<Split>,
+    /// Leaf, input, and the bits of a threshold that was compared with the input rounded to f32.
+    #[serde(with = "packed", default)]
+    splits: Vec<[u32; 3]>,
+    #[serde(with = "packed")]
+    values: Vec<f32>,
+}
+
+impl From<Stored> for Trees {
+    fn from(Stored { level, leaves, mut exact_splits, splits, values }: Stored) -> Self {
+        let widened = |[leaf, input, bits]: [u32; 3]| {
+            let rounded = f32::from_bits(bits);
+            Split { leaf, input, threshold: f64::from(rounded).midpoint(rounded.next_up().into()) }
+        };
+        exact_splits.extend(splits.into_iter().map(widened));
+        Self { level, leaves, splits: exact_splits, values, cuts: OnceLock::new() }
+    }
+}
+
 /// The distinct thresholds, input by input and in rising order.
 #[derive(Clone, Debug, Default)]
 struct Cuts {
-    thresholds: Vec<f32>,
+    thresholds: Vec<f64>,
     /// Each input that is split on, and how many thresholds it has.
     inputs: Vec<(usize, usize)>,
     /// The place of each split's threshold.
@@ -56,15 +83,15 @@ impl Cuts {
     fn of(splits: &[Split]) -> Self {
         let mut by_input = vec![Vec::new(); splits.iter().map(|split| split.input as usize + 1).max().unwrap_or(0)];
         for (split, index) in splits.iter().zip(0..) {
-            by_input[split.input as usize].push(u64::from(sortable(split.threshold)) << 32 | index);
+            by_input[split.input as usize].push((split.threshold, index));
         }
         let mut cuts = Self { of_split: vec![0; splits.len()], ..Self::default() };
-        for (input, mut keys) in by_input.into_iter().enumerate().filter(|(_, keys)| !keys.is_empty()) {
-            keys.sort_unstable();
+        for (input, thresholds) in by_input.into_iter().enumerate().filter(|(_, own)| !own.is_empty()) {
+            let keys = ranked(thresholds.into_iter());
             let start = cuts.thresholds.len();
-            for run in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
-                run.iter().for_each(|&key| cuts.of_split[key as u32 as usize] = cuts.thresholds.len() as u32);
-                cuts.thresholds.push(splits[run[0] as u32 as usize].threshold);
+            for run in keys.chunk_by(|a, b| a.0 == b.0) {
+                run.iter().for_each(|&(_, split)| cuts.of_split[split as usize] = cuts.thresholds.len() as u32);
+                cuts.thresholds.push(splits[run[0].1 as usize].threshold);
             }
             cuts.inputs.push((input, cuts.thresholds.len() - start));
         }
@@ -79,7 +106,7 @@ impl Cuts {
         for &(input, count) in &self.inputs {
             let (thresholds, sets) = (&self.thresholds[start..][..count], &mut sets[start..][..count]);
             for (row, &value) in block.column(input).iter().enumerate() {
-                let passed = thresholds.partition_point(|&threshold| threshold < value as f32);
+                let passed = thresholds.partition_point(|&threshold| threshold < value);
                 if let Some(highest) = passed.checked_sub(1) {
                     sets[highest].as_mut_array()[row % LANES] |= 1 << (row / LANES);
                 }
@@ -175,17 +202,13 @@ mod tests {
                 let split = |made: usize| Split {
                     leaf: below(made, rng) as u32,
                     input: [0, 2, 3][below(3, rng)],
-                    threshold: below(7, rng) as f32 - 3.0,
+                    threshold: below(7, rng) as f64 - 3.0,
                 };
                 let splits: Vec<Split> = (1..leaves).map(split).collect();
                 trees.push(&splits, &(0..leaves).map(|leaf| leaf as f32).collect::<Vec<_>>());
                 for (row, expected) in x.rows().into_iter().zip(&mut expected) {
                     let step = |leaf: u32, (new, split): (u32, &Split)| {
-                        if split.leaf == leaf && row[split.input as usize] > split.threshold.into() {
-                            new
-                        } else {
-                            leaf
-                        }
+                        if split.leaf == leaf && row[split.input as usize] > split.threshold { new } else { leaf }
                     };
                     *expected += f64::from((1..).zip(&splits).fold(0, step));
                 }

@@ -7,7 +7,7 @@ use crate::import::Role;
 use crate::learn::Learner;
 use crate::pages::{mark_synthetic, yes_no};
 use crate::study::metrics::Metric;
-use crate::study::{Comparison, Preset, STACK, Scored};
+use crate::study::{Comparison, Failure, Preset, STACK, Scored};
 
 /// A training R² this far above the held-out one has not held.
 const OVERFIT: f64 = 0.25;
@@ -73,12 +73,13 @@ fn answer(scene: &Scene, document: &mut Document) {
     mark_synthetic(document, [&study.source]);
     document.notices(&scene.data.notices);
     document.notices(&study.notices);
+    document.notices(&study.failures.iter().map(Failure::notice).collect::<Vec<_>>());
     if comparison.models[0].held_out.score(Metric::R2) > 0.995
         && !scene.data.notices.iter().any(|notice| notice.text().contains("leakage"))
     {
         document.warn("A held-out score this near perfect suggests leakage. Check that the target was not computed from an input.");
     }
-    if best.entry.candidate.learner() == Some(&Learner::Mean) && study.waiting.is_empty() {
+    if !comparison.has_skill() && study.waiting.is_empty() {
         document.warn("No model predicts held-out rows clearly better than the mean does.");
     }
     let overfitted: Vec<&Scored> = comparison

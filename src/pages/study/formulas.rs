@@ -5,8 +5,32 @@ use crate::Result;
 use crate::chart::{Axis, Chart, Shape};
 use crate::document::{Block, Document, ResultTable, list};
 use crate::learn::Model;
-use crate::learn::formula::{Formula, typable};
+use crate::learn::formula::{FitReport, Fitted, Formula, typable};
 use crate::optimise::Stop;
+use crate::stats::pick;
+
+fn undetermined(fitted: &Fitted, parameters: &[usize]) -> Option<String> {
+    let names = list(&pick(&fitted.formula.parameters, parameters), 8);
+    let fault =
+        if parameters.len() == 1 { format!("do not fix {names}") } else { format!("cannot tell {names} apart") };
+    (!parameters.is_empty()).then(|| {
+        format!("the data {fault}. Other values fit as well, so read nothing into these. The scores still hold.")
+    })
+}
+
+/// The reasons not to take a fit's coefficients at their word.
+fn doubts(fitted: &Fitted, report: &FitReport) -> Vec<String> {
+    let on_bound: Vec<usize> = (0..report.on_bound.len()).filter(|&parameter| report.on_bound[parameter]).collect();
+    let bounded =
+        format!("the optimum lies on the bound of {}.", list(&pick(&fitted.formula.parameters, &on_bound), 8));
+    let drifting = "the fit has not converged: its error was still falling when the search ended. A parameter may be running off without limit. Give it bounds, or simplify the formula.";
+    let doubts = [
+        report.is_unsettled.then(|| drifting.into()),
+        undetermined(fitted, &report.undetermined),
+        (!on_bound.is_empty()).then_some(bounded),
+    ];
+    doubts.into_iter().flatten().collect()
+}
 
 pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     let (names, target) = (scene.data.names(), &scene.data.target);
@@ -17,38 +41,28 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     for entry in scene.study.entries.iter().filter(|entry| entry.candidate.is_formula() && entry.candidate.is_fitted())
     {
         let (name, model) = (&entry.candidate.name, scene.study.model(entry, scene.context)?);
-        let (fitted, errors) = match &model.top {
+        let (fitted, errors, doubts) = match &model.top {
             Model::Formula(fitted, report) => {
-                let bound: Vec<&String> = fitted
-                    .formula
-                    .parameters
-                    .iter()
-                    .zip(&report.on_bound)
-                    .filter(|(_, on)| **on)
-                    .map(|(name, _)| name)
-                    .collect();
-                if !bound.is_empty() {
-                    document.warn(format!("{name}: the optimum lies on the bound of {}.", list(&bound, 8)));
-                }
                 unsettled.extend((report.stop == Stop::BudgetSpent).then_some(name));
                 let colour = convergence.series.len();
                 convergence = convergence.line(name, colour, report.convergence.clone());
-                (fitted.clone(), report.standard_errors.clone())
+                (fitted.clone(), report.standard_errors.clone(), doubts(fitted, report))
             }
             Model::Linear(linear) => {
                 let fitted = Formula::linear(&linear.slopes, linear.intercept);
-                let errors =
-                    fitted.standard_errors(scene.data.x(), &scene.data.y, &(0..=names.len()).collect::<Vec<_>>());
-                (fitted, errors)
+                let found = fitted.uncertainty(scene.data.x(), &scene.data.y, &(0..=names.len()).collect::<Vec<_>>());
+                let doubts = Vec::from_iter(undetermined(&fitted, &found.undetermined));
+                (fitted, found.standard_errors, doubts)
             }
             _ => continue,
         };
-        let text = format!("{} = {}", typable(&target.name), fitted.text(&names));
+        let text = format!("{} = {}", typable(&target.name), fitted.text(&names, fitted.digits_needed(scene.data.x())));
         document.blocks.push(Block::Equation {
             label: name.clone(),
             text,
             spreadsheet: fitted.spreadsheet(names.len()),
         });
+        doubts.iter().for_each(|doubt| document.warn(format!("{name}: {doubt}")));
         rows.extend(
             fitted
                 .formula

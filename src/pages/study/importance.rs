@@ -232,7 +232,7 @@ pub fn noise(scene: &Scene, levels: &[f64], document: &mut Document) -> Result<(
     let levels = [&[0.0], levels].concat();
     let study = |index: usize| {
         let (level, mut rng) = (levels[index], scene.seed(3).rng());
-        let draw = |_| Sensitivity::of(&*model, noisy(x.view(), level / 100.0, &mut rng).view());
+        let draw = |_| Sensitivity::at(&*model, noisy(x.view(), level / 100.0, &mut rng).view(), x.view());
         let draws: Vec<Sensitivity> = (0..if level == 0.0 { 1 } else { draws }).map(draw).collect();
         let each: Vec<Vec<f64>> = draws.iter().map(Sensitivity::elasticity_shares).collect();
         let shares = (0..x.ncols())

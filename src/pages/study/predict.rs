@@ -6,6 +6,7 @@ use crate::import::{Kind, Role, Source};
 use crate::learn::{Predict, matrix};
 use crate::pages::mark_synthetic;
 use crate::roughness::equations::SCALE;
+use crate::study::Variable;
 use crate::{Result, ensure};
 
 pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: &mut Document) -> Result<()> {
@@ -20,8 +21,7 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
     if let Some(source) = source {
         let sheet = Kind::Rows.sheet(source, scene.context)?;
         notices.clone_from(&sheet.table.notices);
-        columns = crate::study::Variable::read_all(inputs, &sheet, &mut notices)
-            .map_err(|error| error.within(&source.name))?;
+        columns = Variable::read_all(inputs, &sheet, &mut notices).map_err(|error| error.within(&source.name))?;
         names = sheet.labels(Role::Name, |row| (row + 1).to_string());
     }
     let has_typed = source.is_none() || typed.is_used(inputs);
@@ -38,7 +38,13 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
             *prediction = f64::NAN;
             return format!("No prediction: {} is missing", missing.join(", "));
         }
-        if target.role == Role::Rop && *prediction <= 0.0 {
+        let impossible =
+            |(input, &value): (&Variable, &f64)| Some(format!("{} {}", input.name, input.role.impossible(value)?));
+        if let Some(cause) = inputs.iter().zip(row).find_map(impossible) {
+            *prediction = f64::NAN;
+            return format!("No prediction: {cause}");
+        }
+        if target.role.impossible(*prediction).is_some() {
             *prediction = f64::NAN;
         }
         let undefined =

@@ -1,10 +1,21 @@
-//! A scanned joint: levelled, triangulated, and measured by direction.
+//! A scanned joint: cleaned, levelled, and measured by direction.
+//!
+//! Every step works in the scan's own plane and weights by area, so no result depends on how the scan lies in its
+//! file, on the order of its points, or on where they are dense.
 
+mod clean;
+mod facets;
+mod layers;
+mod lean;
+mod map;
 mod pairs;
+mod plane;
+mod rose;
 mod sections;
-mod triangulate;
+mod strays;
 
-pub use pairs::DirectionalZ2;
+pub use facets::Spacing;
+pub use rose::DirectionalZ2;
 pub use sections::Cut;
 
 use super::grasselli::{self, Directional};
@@ -15,22 +26,40 @@ use crate::import::{Preview, Source};
 use crate::job::Context;
 use crate::stats::{self, Span};
 use crate::{Result, ensure};
-use nalgebra::{Matrix3, Rotation3, Vector3};
+use clean::Cleaned;
+use facets::Facet;
+use lean::Lean;
+use nalgebra::{Rotation3, Vector3};
+use plane::Plane;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 pub const DIRECTION_STEP_DEG: usize = 5;
+/// Past this dip, a scan's x and y say little about where a point is on its face.
+const STEEP_DEG: f64 = 25.0;
 
 pub struct Surface {
-    /// In mm about the centroid, with the best-fit plane horizontal.
+    /// Each point's foot on the best-fit plane, in mm from the centroid, and its height above that plane.
     mesh: Mesh,
-    /// Where each point is on the map: the file's x and y where the scan lies about level, else the plane's.
+    lean: Lean,
+    is_cloud: bool,
+    /// Where each point is on the map, which lies in the plane of the whole scan however it is cropped.
     plan: Vec<[f32; 2]>,
     /// From the file's axes to the levelled ones.
     rotation: Rotation3<f64>,
-    pub spacing_mm: f64,
+    pub spacing: Spacing,
+    pub left_out: LeftOut,
     pub preview: Preview,
     pub notices: Vec<Notice>,
+}
+
+/// Points that are no part of the rock, as x and y on the map and height above the plane, in mm.
+#[derive(Clone, Debug, Default)]
+pub struct LeftOut {
+    /// Dropouts and stray points.
+    pub strays: Vec<[f64; 3]>,
+    /// Vertices that no face of the file uses.
+    pub unused: Vec<[f64; 3]>,
 }
 
 /// A rectangle on the map, in mm. An end that is not given is the scan's own.
@@ -43,94 +72,115 @@ pub struct Crop {
     pub y_to: Option<f64>,
 }
 
-/// Turns the points about their centroid, by the smallest rotation that makes their plane horizontal.
-fn level(points: &mut [[f64; 3]]) -> Result<Rotation3<f64>> {
-    // Summing offsets from one point keeps the digits of map coordinates.
-    let origin = Vector3::from(points[0]);
-    let centroid =
-        origin + points.iter().map(|&point| Vector3::from(point) - origin).sum::<Vector3<f64>>() / points.len() as f64;
-    let scatter: Matrix3<f64> =
-        points.iter().map(|&point| Vector3::from(point) - centroid).map(|v| v * v.transpose()).sum();
-    let axes = scatter.symmetric_eigen();
-    let spreads = stats::sorted(axes.eigenvalues.as_slice());
-    ensure!(
-        spreads[1] > 1e-7 * spreads[2],
-        "The points lie along a line, not over a surface. Open a single trace on the Profiles page; for a scan, check that the file keeps enough digits."
-    );
-    let normal = axes.eigenvectors.column(axes.eigenvalues.imin()).into_owned();
-    let rotation =
-        Rotation3::rotation_between(&(normal * normal.z.signum()), &Vector3::z()).unwrap_or_else(Rotation3::identity);
-    points.iter_mut().for_each(|point| *point = (rotation * (Vector3::from(*point) - centroid)).into());
-    Ok(rotation)
+/// Which points of a scan are measured.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub crop: Crop,
+    /// Puts back dropouts, strays and unused vertices.
+    pub keep_strays: bool,
+}
+
+/// The plane that fits the facets best. Points count alike where they stand for about the usual area, as in the
+/// method's own definition. Elsewhere they count by their area, so that a dense patch has no more say than the rest.
+fn plane_by_area(mesh: &Mesh) -> Plane {
+    const ABOUT_USUAL: Span = Span::new(0.3, 3.0);
+    let mut areas = vec![0.0; mesh.points.len()];
+    for (triangle, facet) in mesh.triangles.iter().zip(facets::facets(mesh)) {
+        let area = facet.normal().norm();
+        triangle.iter().for_each(|&corner| areas[corner as usize] += area);
+    }
+    let usual = stats::median(&areas.iter().copied().filter(|area| *area > 0.0).collect::<Vec<_>>());
+    Plane::fit(&mesh.points, |index| {
+        Some(areas[index] / usual).filter(|ratio| !ABOUT_USUAL.contains(*ratio)).unwrap_or(1.0)
+    })
 }
 
 /// The smallest difference that the file's numbers can show along one axis.
 fn resolution(mesh: &Mesh, axis: usize) -> f64 {
-    let values = stats::sorted(
-        &stats::spread(mesh.points.len(), 5000).into_iter().map(|i| mesh.points[i][axis]).collect::<Vec<_>>(),
-    );
-    Span::of(values.windows(2).map(|pair| pair[1] - pair[0]).filter(|step| *step > 0.0)).low
+    let sample: Vec<f64> = stats::spread(mesh.points.len(), 5000).into_iter().map(|i| mesh.points[i][axis]).collect();
+    Span::of(stats::sorted(&sample).windows(2).map(|pair| pair[1] - pair[0]).filter(|step| *step > 0.0)).low
 }
 
 impl Surface {
+    /// The whole scan, without its strays.
     pub fn load(source: &Source, context: &Context) -> Result<Rc<Self>> {
-        context.remember(source, || {
+        Self::load_selection(source, &Selection::default(), context)
+    }
+
+    pub fn load_selection(source: &Source, selection: &Selection, context: &Context) -> Result<Rc<Self>> {
+        let whole = context.remember(&(source, selection.keep_strays), || {
             context.progress(0.05);
             let scan = scan::read(source, context)?;
             context.progress(0.4);
-            Self::new(scan)
-        })
-    }
-
-    pub fn load_cropped(source: &Source, crop: &Crop, context: &Context) -> Result<Rc<Self>> {
-        let whole = Self::load(source, context)?;
-        if *crop == Crop::default() { Ok(whole) } else { context.remember(&(source, crop), || whole.cropped(crop)) }
-    }
-
-    fn new(Scan { mut mesh, preview, mut notices }: Scan) -> Result<Self> {
-        let spans = [0, 1, 2].map(|k| Span::of(mesh.points.iter().map(|point| point[k])));
-        let farthest = Span::of(spans.iter().flat_map(|span| [span.low.abs(), span.high.abs()])).high;
-        let origin = spans.map(|span| if farthest > 1e5 { span.low } else { 0.0 });
-        let mut plan: Vec<[f32; 2]> =
-            mesh.points.iter().map(|point| [0, 1].map(|k| (point[k] - origin[k]) as f32)).collect();
-        let resolutions = [0, 1, 2].map(|axis| resolution(&mesh, axis));
-        let rotation = level(&mut mesh.points)?;
-        let normal = rotation.inverse() * Vector3::z();
-        if normal.z < 25f64.to_radians().cos() {
-            let corner = [0, 1].map(|k| Span::of(mesh.points.iter().map(|point| point[k])).low);
-            plan = mesh.points.iter().map(|point| [0, 1].map(|k| (point[k] - corner[k]) as f32)).collect();
-            notices.push(Notice::Note("The face is steep, so the map and its directions lie in its own plane, after the smallest rotation to level.".into()));
+            Self::new(scan, selection.keep_strays)
+        })?;
+        if selection.crop == Crop::default() {
+            return Ok(whole);
         }
-        let spacing_mm = triangulate::complete(&mut mesh, &plan)?;
+        context.remember(&(source, selection), || whole.cropped(&selection.crop))
+    }
+
+    pub fn new(Scan { mesh, preview, mut notices }: Scan, keep_strays: bool) -> Result<Self> {
+        let Cleaned { mut mesh, strays, unused, is_cloud, scanner_axis } =
+            if keep_strays { Cleaned::whole(mesh) } else { Cleaned::without_strays(mesh) }?;
+        let plane = plane_by_area(&mesh);
+        let normal = plane.rotation.inverse() * Vector3::z();
+        let farthest = Span::of(mesh.points.as_flattened().iter().map(|value| value.abs())).high;
         let rounding = if mesh.single_precision { farthest * f64::from(f32::EPSILON) } else { 0.0 };
-        let coarsest = resolutions[normal.iamax()].max(rounding);
-        if coarsest > 0.1 * spacing_mm {
+        let precision = resolution(&mesh, normal.iamax()).max(rounding);
+        let lean = Lean::of(scanner_axis, &plane);
+        mesh.points = lean.project(&mesh.points, &plane);
+
+        // The map keeps the file's x and y at its centre, unless they are of no use there.
+        let is_steep = normal.z < STEEP_DEG.to_radians().cos();
+        let shift = [0, 1].map(|axis| match is_steep || farthest > 1e5 {
+            true => -Span::of(mesh.points.iter().map(|point| point[axis])).low,
+            false => plane.centroid[axis],
+        });
+        let plan = mesh.points.iter().map(|point| [0, 1].map(|axis| (point[axis] + shift[axis]) as f32)).collect();
+        let on_map = |points: Vec<[f64; 3]>| {
+            lean.project(&points, &plane).into_iter().map(|[x, y, z]| [x + shift[0], y + shift[1], z]).collect()
+        };
+        let left_out = LeftOut { strays: on_map(strays), unused: on_map(unused) };
+
+        if is_steep {
+            notices.push(Notice::Note("The face is steep, so the map starts at its corner, and its directions lie in its own plane, after the smallest rotation to level.".into()));
+        }
+        let spacing = Spacing::of(&mesh);
+        // Finer points are measured at the equations' interval, where rounding matters less.
+        if precision > 0.1 * spacing.along_mm.max(spacing.across_mm.min(0.5)) {
             notices.push(Notice::Warning(format!(
                 "The file's precision is about {} mm, too coarse for points {} mm apart. Rounding adds roughness. Export it with more digits, or about a nearer origin.",
-                significant(coarsest, 2),
-                significant(spacing_mm, 2)
+                significant(precision, 2),
+                significant(spacing.along_mm, 2)
             )));
         }
-        Ok(Self { mesh, plan, rotation, spacing_mm, preview, notices })
+        Ok(Self { mesh, lean, is_cloud, plan, rotation: plane.rotation, spacing, left_out, preview, notices })
     }
 
     fn cropped(&self, crop: &Crop) -> Result<Self> {
         let span = |from: Option<f64>, to: Option<f64>| Span::new(from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX));
         let (x, y) = (span(crop.x_from, crop.x_to), span(crop.y_from, crop.y_to));
-        let keep: Vec<bool> = self.plan.iter().map(|at| x.contains(at[0].into()) && y.contains(at[1].into())).collect();
-        let mut mesh =
-            Mesh { points: self.mesh.points.clone(), triangles: self.mesh.triangles.clone(), single_precision: false };
-        mesh.retain(&keep);
+        let is_inside = |at: [f64; 2]| x.contains(at[0]) && y.contains(at[1]);
+        let is_outside: Vec<bool> = self.plan.iter().map(|at| !is_inside(at.map(f64::from))).collect();
+        let mut mesh = self.mesh.clone();
+        mesh.take(&is_outside);
         ensure!(mesh.triangles.len() >= 8, "The crop leaves too little of the surface. Widen it.");
-        let rotation = level(&mut mesh.points)? * self.rotation;
-        let plan = self.plan.iter().zip(&keep).filter(|(_, kept)| **kept).map(|(at, _)| *at).collect();
+        mesh.points.iter_mut().for_each(|point| *point = self.lean.restore(*point));
+        let plane = plane_by_area(&mesh);
+        let lean = Lean::of(Some(self.lean.restore([0.0, 0.0, 1.0]).into()), &plane);
+        mesh.points = lean.project(&mesh.points, &plane);
+        let inside = |points: &[[f64; 3]]| points.iter().copied().filter(|&[x, y, _]| is_inside([x, y])).collect();
         Ok(Self {
-            mesh,
-            plan,
-            rotation,
-            spacing_mm: self.spacing_mm,
+            lean,
+            is_cloud: self.is_cloud,
+            plan: self.plan.iter().copied().filter(|at| is_inside(at.map(f64::from))).collect(),
+            rotation: plane.rotation * self.rotation,
+            spacing: Spacing::of(&mesh),
+            left_out: LeftOut { strays: inside(&self.left_out.strays), unused: inside(&self.left_out.unused) },
             preview: Preview::default(),
             notices: self.notices.clone(),
+            mesh,
         })
     }
 
@@ -144,7 +194,7 @@ impl Surface {
 
     /// What the map covers in x and in y.
     pub fn extent(&self) -> [Span; 2] {
-        [0, 1].map(|k| Span::of(self.plan.iter().map(|at| at[k].into())))
+        map::extent(&self.plan)
     }
 
     /// Dip, and dip direction clockwise from +y, in degrees.
@@ -157,10 +207,14 @@ impl Surface {
     /// Grasselli's roughness every [`DIRECTION_STEP_DEG`] degrees, anticlockwise from +x.
     pub fn directional(&self, context: &Context) -> Vec<Directional> {
         let (mut gradients, mut areas) = (Vec::with_capacity(self.facets()), Vec::with_capacity(self.facets()));
-        for triangle in &self.mesh.triangles {
-            let normal = triangulate::normal(&self.mesh.points, triangle);
+        let mut add = |facet: Facet, share: f64| {
+            let normal = Facet(facet.0.map(|corner| self.lean.restore(corner))).normal();
             gradients.push([(-normal.x / normal.z) as f32, (-normal.y / normal.z) as f32]);
-            areas.push(normal.norm() as f32);
+            areas.push((share * normal.norm()) as f32);
+        };
+        match self.is_cloud {
+            true => facets::visit_both_diagonals(&self.mesh, add),
+            false => facets::facets(&self.mesh).for_each(|facet| add(facet, 1.0)),
         }
         let half = 180 / DIRECTION_STEP_DEG;
         let mut all = vec![Directional::default(); 2 * half];
@@ -174,41 +228,11 @@ impl Surface {
         all
     }
 
-    /// A triangle's corners on the map, and in the levelled frame.
-    fn corners(&self, triangle: &[u32; 3]) -> [([f64; 2], [f64; 3]); 3] {
-        triangle.map(|corner| (self.plan[corner as usize].map(f64::from), self.mesh.points[corner as usize]))
-    }
-
     /// Heights above the plane on a grid of about `cells` cells, with NaN in the holes.
     pub fn height_map(&self, cells: usize) -> Field {
-        let [x, y] = self.extent();
-        let size = (x.width() * y.width() / cells as f64).sqrt();
-        let [columns, rows] = [x, y].map(|span| ((span.width() / size) as usize).clamp(2, cells / 2));
-        let mut values = vec![f32::NAN; columns * rows];
-        for triangle in &self.mesh.triangles {
-            let corners = self.corners(triangle);
-            // In units in which the centres of the cells are whole numbers.
-            let [a, b, c] = corners.map(|(at, _)| {
-                [(at[0] - x.low) / x.width() * columns as f64 - 0.5, (at[1] - y.low) / y.width() * rows as f64 - 0.5]
-            });
-            let covered = |k: usize, count: usize| {
-                let Span { low, high } = Span::of([a[k], b[k], c[k]]);
-                low.ceil() as usize..((high + 1.0) as usize).min(count)
-            };
-            for row in covered(1, rows) {
-                for column in covered(0, columns) {
-                    let side = |p: [f64; 2], q: [f64; 2]| {
-                        (p[0] - column as f64) * (q[1] - row as f64) - (q[0] - column as f64) * (p[1] - row as f64)
-                    };
-                    let weights = [side(b, c), side(c, a), side(a, b)];
-                    let weights = weights.map(|weight| weight / weights.iter().sum::<f64>());
-                    if weights.iter().all(|weight| *weight >= -1e-9) {
-                        values[row * columns + column] =
-                            (0..3).map(|k| weights[k] * corners[k].1[2]).sum::<f64>() as f32;
-                    }
-                }
-            }
-        }
-        Field { label: "Height (mm)".into(), x, y, columns, values, relief: true }
+        let grid = map::Grid::over(&self.plan, cells);
+        let mut values = vec![f32::NAN; grid.cells()];
+        grid.visit_heights(&self.mesh, &self.plan, |cell, height| values[cell] = height as f32);
+        Field { label: "Height (mm)".into(), x: grid.x, y: grid.y, columns: grid.columns, values, relief: true }
     }
 }

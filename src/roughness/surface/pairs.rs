@@ -1,125 +1,174 @@
-//! Z2 by direction from height differences between measured points, with no interpolation to smooth them.
+//! Height differences between a scan's measured points, summed by their offset in plan and weighted by area.
 
-use super::Surface;
-use crate::linalg::least_squares;
-use crate::roughness::equations::{self, EQUATIONS, STRAIGHT_EDGE};
-use crate::stats::{Span, interpolate};
+use super::facets;
+use crate::import::scan::Mesh;
+use crate::stats::{self, weighted_median};
+use std::collections::BTreeMap;
 
-const DIRECTIONS: usize = 12;
-const LAGS: usize = 14;
-const FEWEST_PAIRS: f64 = 30.0;
-/// Bounds the work on a fine scan, by starting pairs from only some of its points.
+/// Points are of no use further apart than this many intervals: the variogram cannot be trusted to scale them.
+pub const SPARSEST: f64 = 10.0;
+/// Bounds the work on a large scan, by starting pairs from only some of its points.
 const MOST_COMPARISONS: f64 = 2.5e7;
+/// Offsets are summed in square cells, this many to the longest.
+const CELLS: usize = 32;
 
-pub struct DirectionalZ2 {
-    /// The index of the equation that the interval belongs to.
-    pub equation: usize,
-    /// Degrees and ln Z2², over more than a half turn so that it can be interpolated across the ends.
-    curve: Vec<[f64; 2]>,
+/// The pairs of about one offset.
+#[derive(Clone, Copy, Debug)]
+pub struct Offset {
+    pub pairs: usize,
+    pub direction_rad: f64,
+    pub lag_mm: f64,
+    pub mean_square_slope: f64,
+    /// Equal for equal steps of direction and of ln lag, where the points are dense.
+    pub weight: f64,
 }
 
-/// Sums over the pairs of one direction and lag.
+/// The part of a scan that is sampled about equally finely, within a factor of two.
+pub struct Zone {
+    pub area: f64,
+    pub offsets: Vec<Offset>,
+}
+
+#[derive(Clone, Copy)]
+struct Site {
+    at: [f32; 3],
+    area: f32,
+    /// The spacing about it, in doublings of the scan's usual spacing.
+    zone: i8,
+}
+
 #[derive(Clone, Copy, Default)]
-struct Bin {
-    pairs: f64,
-    angle: f64,
+struct Sums {
+    pairs: usize,
+    weight: f64,
+    dx: f64,
+    dy: f64,
     lag_squared: f64,
-    slope_squared: f64,
+    rise_squared: f64,
 }
 
-impl DirectionalZ2 {
-    /// `None` where the points are too far apart for an equation in Z2, or too few.
-    pub fn of(surface: &Surface) -> Option<Self> {
-        let equation = Some(equations::headline(surface.spacing_mm)).filter(|index| *index != STRAIGHT_EDGE)?;
-        let interval = EQUATIONS[equation].interval_mm;
-        let bins = bin_pairs(surface, Span::new(0.6 * interval, (1.4 * interval).max(3.08 * surface.spacing_mm)));
-        let filled: Vec<(usize, &Bin)> = bins
-            .iter()
-            .enumerate()
-            .filter(|(_, bin)| bin.pairs >= FEWEST_PAIRS)
-            .map(|(i, bin)| (i / LAGS, bin))
-            .collect();
-        let mut directions: Vec<usize> = filled.iter().map(|bin| bin.0).collect();
-        directions.dedup();
-        // ln slope² is a level per direction plus one curve in ln lag, the variogram's, which is zero at the interval.
-        let mut columns = vec![Vec::new(); directions.len() + 2];
-        let offset = |bin: &Bin| ((bin.lag_squared / bin.pairs).sqrt() / interval).ln();
-        let log = |bin: &Bin| (bin.slope_squared / bin.pairs).max(1e-24).ln();
-        let mut logs = Vec::new();
-        for &(direction, bin) in &filled {
-            let (u, weight) = (offset(bin), bin.pairs.sqrt());
-            let own = directions.iter().map(|other| f64::from(*other == direction));
-            columns
-                .iter_mut()
-                .zip([u, u * u].into_iter().chain(own))
-                .for_each(|(column, value)| column.push(weight * value));
-            logs.push(weight * log(bin));
+/// The pairs from half the interval up to about three times it, or three times the spacing where that is more.
+pub fn by_zone(mesh: &Mesh, interval_mm: f64) -> Vec<Zone> {
+    let (sites, usual_size) = sites(mesh, interval_mm);
+    let strips = Strips::new(thinned(sites, interval_mm / 3.0), 3.1 * interval_mm);
+    // A facet's size is its longest side, which on a grid is 1.4 spacings.
+    let reach = |zone: i8| (3.1 * interval_mm).max(2.2 * usual_size * 2f64.powi(zone.into())) as f32;
+    let mut zones: BTreeMap<i8, (f64, Vec<Sums>)> = BTreeMap::new();
+    for site in &strips.sites {
+        let empty = || (0.0, vec![Sums::default(); 2 * CELLS * CELLS]);
+        zones.entry(site.zone).or_insert_with(empty).0 += f64::from(site.area);
+    }
+    let comparisons: f64 = strips.sites.iter().map(|site| f64::from(6.0 * reach(site.zone).powi(2) / site.area)).sum();
+    let share = (MOST_COMPARISONS / comparisons).min(1.0);
+    let starts = ((share * strips.sites.len() as f64) as usize).clamp(20_000, 150_000);
+    for start in stats::spread(strips.sites.len(), starts).into_iter().map(|index| strips.sites[index]) {
+        if let Some((_, cells)) = zones.get_mut(&start.zone) {
+            strips.add_pairs(start, interval_mm as f32 / 2.0, reach(start.zone), cells);
         }
-        let curve = least_squares(&columns, &logs).filter(|_| directions.len() >= 4)?;
-        // Each direction's level then comes from its lags nearest the interval, so that a measured one stands as it is.
-        let level = |bins: &[(usize, &Bin)]| {
-            let (mut sums, mut total) = ([0.0; 2], 0.0);
-            for (_, bin) in bins {
-                let (u, weight) = (offset(bin), bin.pairs * (-12.0 * offset(bin).powi(2)).exp());
-                sums[0] += weight * bin.angle / bin.pairs;
-                sums[1] += weight * (log(bin) - curve[0] * u - curve[1] * u * u);
-                total += weight;
-            }
-            sums.map(|sum| sum / total)
-        };
-        let levels: Vec<[f64; 2]> = filled.chunk_by(|a, b| a.0 == b.0).map(level).collect();
-        let turn = |shift: f64| levels.iter().map(move |[angle, level]| [angle + shift, *level]);
-        Some(Self { equation, curve: [-180.0, 0.0, 180.0].into_iter().flat_map(turn).collect() })
     }
-
-    pub fn interval_mm(&self) -> f64 {
-        EQUATIONS[self.equation].interval_mm
-    }
-
-    pub fn z2(&self, direction_deg: f64) -> f64 {
-        (interpolate(&self.curve, direction_deg.rem_euclid(180.0)) / 2.0).exp()
-    }
-
-    pub fn jrc(&self, direction_deg: f64) -> f64 {
-        (EQUATIONS[self.equation].jrc)(self.z2(direction_deg))
-    }
+    let zone =
+        |(area, cells): (f64, Vec<Sums>)| Zone { area, offsets: cells.iter().filter_map(Sums::offset).collect() };
+    zones.into_values().map(zone).filter(|zone| !zone.offsets.is_empty()).collect()
 }
 
-/// Pairs are chosen and binned by their place on the map. After levelling, a steep step has moved sideways, and
-/// would fall out of its bin for being steep.
-fn bin_pairs(surface: &Surface, lags: Span) -> Vec<Bin> {
-    let (shortest, longest, width) = (lags.low as f32, lags.high as f32, 180.0 / DIRECTIONS as f32);
-    // Points are sorted into strips as high as the longest lag, and along each strip by x.
-    let mut points: Vec<(i32, [f32; 2], u32)> =
-        surface.plan.iter().zip(0..).map(|(at, index)| ((at[1] / longest).floor() as i32, *at, index)).collect();
-    points.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
-    let comparisons = 6.0 * (lags.high / surface.spacing_mm).powi(2);
-    let starts = crate::stats::spread(points.len(), ((MOST_COMPARISONS / comparisons) as usize).clamp(500, 120_000));
-    let mut bins = vec![Bin::default(); DIRECTIONS * LAGS];
-    for (strip, from, start) in starts.into_iter().map(|i| points[i]) {
-        for strip in strip.saturating_sub(1)..=strip.saturating_add(1) {
-            let first = points.partition_point(|(at, point, _)| (*at, point[0]) < (strip, from[0] - longest));
-            for (_, to, end) in
-                points[first..].iter().take_while(|(at, point, _)| *at == strip && point[0] <= from[0] + longest)
-            {
-                let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
-                let lag = (dx * dx + dy * dy).sqrt();
-                // Half a turn, from half a bin below the x axis, holds each pair once.
-                if dy < -0.131_652 * dx || !(shortest..longest).contains(&lag) {
+/// The points that stand for some area and are close enough to others. Also the usual size of a facet.
+fn sites(mesh: &Mesh, interval_mm: f64) -> (Vec<Site>, f64) {
+    let areas = facets::point_areas(mesh);
+    let mut sizes = facets::area_weighted_sums(mesh, |facet| facet.side_span().high);
+    sizes.iter_mut().zip(&areas).for_each(|(size, area)| *size /= area);
+    let sample = stats::spread(sizes.len(), facets::SAMPLE);
+    let usual = weighted_median(&stats::pick(&sizes, &sample), &stats::pick(&areas, &sample));
+    let site = |index: usize| Site {
+        at: mesh.points[index].map(|value| value as f32),
+        area: areas[index] as f32,
+        zone: (sizes[index] / usual).log2().round().max(-3.0) as i8,
+    };
+    let is_useful = |&index: &usize| sizes[index] <= 1.5 * SPARSEST * interval_mm;
+    ((0..sizes.len()).filter(is_useful).map(site).collect(), usual)
+}
+
+/// One site for each square cell: the one nearest its centre, which then stands for the area of all in it.
+fn thinned(sites: Vec<Site>, cell_mm: f64) -> Vec<Site> {
+    let in_cells = |site: &Site| [0, 1].map(|axis| site.at[axis] / cell_mm as f32);
+    let key =
+        |site: &Site| in_cells(site).iter().fold(0, |key, cell| key << 32 | u64::from(cell.floor() as i32 as u32));
+    let off_centre = |site: &Site| in_cells(site).iter().map(|cell| (cell - cell.floor() - 0.5).powi(2)).sum::<f32>();
+    let mut keyed: Vec<(u64, Site)> = sites.into_iter().map(|site| (key(&site), site)).collect();
+    keyed.sort_unstable_by_key(|(key, _)| *key);
+    let merge = |cell: &[(u64, Site)]| {
+        let central = cell.iter().map(|(_, site)| site).min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))?;
+        Some(Site { area: cell.iter().map(|(_, site)| site.area).sum(), ..*central })
+    };
+    keyed.chunk_by(|a, b| a.0 == b.0).filter_map(merge).collect()
+}
+
+/// Sites sorted into strips of y, and along each strip by x.
+struct Strips {
+    sites: Vec<Site>,
+    /// The strip of each site.
+    numbers: Vec<i32>,
+    height: f32,
+}
+
+impl Strips {
+    fn new(sites: Vec<Site>, height_mm: f64) -> Self {
+        let height = height_mm as f32;
+        let mut numbered: Vec<(i32, Site)> =
+            sites.into_iter().map(|site| ((site.at[1] / height).floor() as i32, site)).collect();
+        numbered.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.at[0].total_cmp(&b.1.at[0])));
+        let (numbers, sites) = numbered.into_iter().unzip();
+        Self { sites, numbers, height }
+    }
+
+    /// The sites of one strip that lie between two values of x.
+    fn between(&self, number: i32, from_x: f32, to_x: f32) -> impl Iterator<Item = &Site> {
+        let strip =
+            self.numbers.partition_point(|own| *own < number)..self.numbers.partition_point(|own| *own <= number);
+        let sites = &self.sites[strip];
+        sites[sites.partition_point(|site| site.at[0] < from_x)..].iter().take_while(move |site| site.at[0] <= to_x)
+    }
+
+    /// Adds each pair of `start` and a site from `nearest` to `reach` away, to the cell of its offset.
+    #[inline(never)]
+    fn add_pairs(&self, start: Site, nearest: f32, reach: f32, cells: &mut [Sums]) {
+        let [x, y, z] = start.at;
+        let [first, last] = [y - reach, y + reach].map(|y| (y / self.height).floor() as i32);
+        let per_mm = CELLS as f32 / reach;
+        for number in first..=last {
+            for end in self.between(number, x - reach, x + reach) {
+                // An offset and its opposite are one direction.
+                let sign = 1f32.copysign(end.at[1] - y);
+                let (dx, dy) = (sign * (end.at[0] - x), sign * (end.at[1] - y));
+                let lag_squared = dx * dx + dy * dy;
+                if lag_squared < nearest * nearest || lag_squared >= reach * reach {
                     continue;
                 }
-                let angle = dy.atan2(dx).to_degrees();
-                let direction = ((angle / width + 0.5) as usize).min(DIRECTIONS - 1);
-                let bin = &mut bins[direction * LAGS
-                    + (((lag - shortest) / (longest - shortest) * LAGS as f32) as usize).min(LAGS - 1)];
-                let [dx, dy, dz] =
-                    [0, 1, 2].map(|k| surface.mesh.points[*end as usize][k] - surface.mesh.points[start as usize][k]);
-                bin.pairs += 1.0;
-                bin.angle += f64::from(angle);
-                bin.lag_squared += dx * dx + dy * dy;
-                bin.slope_squared += dz * dz / (dx * dx + dy * dy);
+                let column = (((dx + reach) * per_mm) as usize).min(2 * CELLS - 1);
+                let row = ((dy * per_mm) as usize).min(CELLS - 1);
+                cells[row * 2 * CELLS + column].add([dx, dy, end.at[2] - z], start.area * end.area);
             }
         }
     }
-    bins
+}
+
+impl Sums {
+    fn add(&mut self, [dx, dy, rise]: [f32; 3], weight: f32) {
+        self.pairs += 1;
+        self.weight += f64::from(weight);
+        self.dx += f64::from(weight * dx);
+        self.dy += f64::from(weight * dy);
+        self.lag_squared += f64::from(weight * (dx * dx + dy * dy));
+        self.rise_squared += f64::from(weight * rise * rise);
+    }
+
+    fn offset(&self) -> Option<Offset> {
+        let lag_squared = self.lag_squared / self.weight;
+        (self.weight > 0.0).then(|| Offset {
+            pairs: self.pairs,
+            direction_rad: self.dy.atan2(self.dx),
+            lag_mm: lag_squared.sqrt(),
+            mean_square_slope: self.rise_squared / self.lag_squared,
+            weight: self.weight / lag_squared,
+        })
+    }
 }

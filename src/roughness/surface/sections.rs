@@ -42,8 +42,9 @@ impl Surface {
         let margin = 0.04 + 0.25 * (2.0 * sin * cos).abs();
         let cut = |index: usize| {
             let left = across.at(lerp(margin, 1.0 - margin, (index as f64 + 0.5) / count as f64));
-            let along =
-                Span::of(placed.iter().filter(|at| (at[1] - left).abs() < 1.5 * self.spacing_mm).map(|at| at[0]));
+            let along = Span::of(
+                placed.iter().filter(|at| (at[1] - left).abs() < 1.5 * self.spacing.across_mm).map(|at| at[0]),
+            );
             let place = |along: f64| [along * cos - left * sin, along * sin + left * cos];
             (along.width() > 0.0).then(|| Cut { from: place(along.low), to: place(along.high) })
         };
@@ -78,26 +79,27 @@ impl Surface {
 
     /// The row of points nearest to the cut, where the scan has such a row.
     fn measured_row(&self, cut: &Cut) -> Option<Vec<[f64; 3]>> {
-        let (frame, slack) = (cut.frame(), 0.05 * self.spacing_mm);
+        let frame = cut.frame();
+        let slack = 0.05 * self.spacing.across_mm;
         let along = Span::new(-slack, cut.length() + slack);
         let placed = self.plan.iter().map(|at| frame(at.map(f64::from))).zip(&self.mesh.points);
         let mut near: Vec<_> =
-            placed.filter(|(at, _)| at[1].abs() < 2.0 * self.spacing_mm && along.contains(at[0])).collect();
+            placed.filter(|(at, _)| at[1].abs() < 2.0 * self.spacing.across_mm && along.contains(at[0])).collect();
         let offset = near.iter().map(|(at, _)| at[1]).min_by(|a, b| a.abs().total_cmp(&b.abs()))?;
         near.retain(|(at, _)| (at[1] - offset).abs() < 2.0 * slack);
         near.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
         let steps: Vec<f64> = near.windows(2).map(|pair| pair[1].0[0] - pair[0].0[0]).collect();
         let usual = median(&steps);
         let even = steps.iter().filter(|step| (*step / usual - 1.0).abs() < 0.1).count();
-        let is_row = usual < 1.1 * self.spacing_mm
+        let is_row = usual < 1.1 * self.spacing.along_mm
             && even * 10 >= steps.len() * 9
             && even as f64 * usual > 0.5 * self.interpolated(cut).len() as f64 * self.step_mm();
-        is_row.then(|| near.into_iter().map(|(_, point)| *point).collect())
+        is_row.then(|| near.into_iter().map(|(_, point)| self.lean.restore(*point)).collect())
     }
 
     /// The step of an interpolated section: near the points' spacing, and a whole part of the equations' intervals.
     fn step_mm(&self) -> f64 {
-        match self.spacing_mm {
+        match self.spacing.along_mm {
             spacing @ ..0.55 => 0.5 / (0.5 / spacing).round(),
             ..1.1 => 1.0,
             spacing => spacing,
@@ -115,7 +117,8 @@ impl Surface {
             if left[0] == left[1] && left[1] == left[2] {
                 continue;
             }
-            let corners = self.corners(triangle).map(|(at, point)| (frame(at), point));
+            let corners = triangle
+                .map(|corner| (frame(self.plan[corner as usize].map(f64::from)), self.mesh.points[corner as usize]));
             let mut crossings = (0..3).filter(|&k| left[k] != left[(k + 1) % 3]).map(|k| {
                 let ((a, p), (b, q)) = (corners[k], corners[(k + 1) % 3]);
                 let share = a[1] / (a[1] - b[1]);

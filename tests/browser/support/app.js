@@ -117,6 +117,9 @@ export function shared(path) {
   return join(SHARED, path);
 }
 
+/** The path of one of the shared inputs whose right values are known. */
+export const sharedCase = (name) => shared(`../cases/${name}`);
+
 export const sharedRows = (path) =>
   readFileSync(shared(path), "utf8")
     .trim()

@@ -1,0 +1,126 @@
+//! From a scan as the file gives it to the rock alone, with its facets.
+
+use super::facets::{self, Facet};
+use super::layers;
+use super::lean::{Lean, scanner_axis};
+use super::plane::Plane;
+use super::strays::{self, Cliffs};
+use crate::import::scan::Mesh;
+use crate::{Result, ensure};
+use nalgebra::Vector3;
+use std::collections::HashSet;
+
+/// Everything here is in the file's frame.
+pub struct Cleaned {
+    pub mesh: Mesh,
+    /// Dropouts and stray points.
+    pub strays: Vec<[f64; 3]>,
+    /// Vertices that no face of the file uses.
+    pub unused: Vec<[f64; 3]>,
+    /// Whether the facets are ours, and not the file's.
+    pub is_cloud: bool,
+    pub scanner_axis: Option<Vector3<f64>>,
+}
+
+impl Cleaned {
+    /// Leaves out what is not rock, and refuses a scan of two layers.
+    pub fn without_strays(mut mesh: Mesh) -> Result<Self> {
+        let is_cloud = mesh.triangles.is_empty();
+        let unused = if is_cloud { Vec::new() } else { mesh.take(&strays::unused(&mesh)) };
+        let mut strays = mesh.take(&strays::zero_filled(&mesh.points));
+        let (filled, points) = (strays.len(), mesh.points.len());
+        let scanner_axis = scanner_axis(&mesh.points, &Plane::fit_to_most(&mesh.points)?);
+        for _ in 0..3 {
+            let found = take_strays(&mut mesh, is_cloud, scanner_axis)?;
+            strays.extend(&found);
+            if 10 * (strays.len() - filled) > points.max(100) {
+                return Err(layers::too_many_strays());
+            }
+            // Many strays hide others, and disturb the facets between the points that stay.
+            if 200 * found.len() < points {
+                break;
+            }
+        }
+        check_enough(&mesh)?;
+        Ok(Self { mesh, strays, unused, is_cloud, scanner_axis })
+    }
+
+    /// Keeps every point. If the file's faces leave some out, the points are joined afresh.
+    pub fn whole(mut mesh: Mesh) -> Result<Self> {
+        let is_cloud = strays::unused(&mesh).contains(&true);
+        let scanner_axis = scanner_axis(&mesh.points, &Plane::fit_to_most(&mesh.points)?);
+        let mut level = levelled(&mesh, scanner_axis)?;
+        if is_cloud {
+            level.triangles = facets::triangulate(&level.points);
+        }
+        keep_sound_facets(&mut level, is_cloud)?;
+        mesh.triangles = level.triangles;
+        Ok(Self { mesh, strays: Vec::new(), unused: Vec::new(), is_cloud, scanner_axis })
+    }
+}
+
+fn check_enough(mesh: &Mesh) -> Result<()> {
+    ensure!(
+        mesh.triangles.len() >= 8,
+        "The points do not make a surface. Check that x, y and z are the right columns, and that the file keeps enough digits."
+    );
+    Ok(())
+}
+
+fn levelled(mesh: &Mesh, scanner_axis: Option<Vector3<f64>>) -> Result<Mesh> {
+    let plane = Plane::fit_to_most(&mesh.points)?;
+    let points = Lean::of(scanner_axis, &plane).project(&mesh.points, &plane);
+    Ok(Mesh { points, triangles: mesh.triangles.clone(), ..*mesh })
+}
+
+fn keep_sound_facets(level: &mut Mesh, is_cloud: bool) -> Result<()> {
+    level.triangles.retain(|&triangle| Facet::of(&level.points, triangle).has_area());
+    if is_cloud {
+        facets::open_holes(level);
+    }
+    check_enough(level)
+}
+
+/// Gives the mesh its facets, then removes and returns its strays.
+fn take_strays(mesh: &mut Mesh, is_cloud: bool, scanner_axis: Option<Vector3<f64>>) -> Result<Vec<[f64; 3]>> {
+    let mut level = levelled(mesh, scanner_axis)?;
+    mesh.triangles = Vec::new();
+    let mut stacked = 0;
+    if is_cloud {
+        level.triangles = facets::triangulate(&level.points);
+        let is_passed_over = strays::unused(&level);
+        let is_repeat = repeats(&mesh.points, &is_passed_over);
+        stacked = is_passed_over.iter().zip(&is_repeat).filter(|(passed, repeat)| **passed && !**repeat).count();
+        mesh.take(&is_repeat);
+        level.take(&is_repeat);
+    }
+    keep_sound_facets(&mut level, is_cloud)?;
+    let cliffs = Cliffs::of(&level);
+    if is_cloud {
+        layers::check_cloud(&level, cliffs, stacked)?;
+    }
+    let mut found = Vec::new();
+    for _ in 0..12 {
+        let is_stray = cliffs.strays(&level);
+        if level.take(&is_stray).is_empty() {
+            break;
+        }
+        found.extend(mesh.take(&is_stray));
+        check_enough(&level)?;
+    }
+    if !is_cloud {
+        layers::check_mesh(&level)?;
+    }
+    mesh.triangles = level.triangles;
+    Ok(found)
+}
+
+/// Of the points that triangulation passed over, marks those that are another point given again.
+fn repeats(points: &[[f64; 3]], is_passed_over: &[bool]) -> Vec<bool> {
+    if !is_passed_over.contains(&true) {
+        return is_passed_over.to_vec();
+    }
+    let marked = || points.iter().map(|point| point.map(f64::to_bits)).zip(is_passed_over.iter().copied());
+    let mut used: HashSet<[u64; 3]> = marked().filter(|(_, passed)| !passed).map(|(bits, _)| bits).collect();
+    marked().map(|(bits, passed)| passed && !used.insert(bits)).collect()
+}

@@ -1,0 +1,135 @@
+//! A profile's JRC under turns, reversal, units, spacings and spikes, and a set's on every page.
+
+use super::in_any_order;
+use crate::common::*;
+use crate::profiles::{analyse, turned};
+use proptest::prelude::*;
+use proptest::sample::select;
+use rockbench::document::ResultTable;
+use rockbench::examples::{Example, MakeExample};
+use rockbench::import::Kind;
+use rockbench::import::profiles::{Trace, table};
+use rockbench::pages::{HandOver, Part};
+use rockbench::project::Project;
+use rockbench::random::{Rng, Seed, below, normal, uniform};
+use rockbench::roughness::{Results, synthetic};
+use rockbench::stats::mean;
+use rockbench::strength::JrcSource;
+
+/// 100 mm at 0.05 mm: waves of 2 to 60 mm, whose Z2 does not depend on which points are kept.
+fn fine(z2: f64, rng: &mut Rng) -> Vec<[f64; 2]> {
+    let waves: Vec<(f64, f64)> = (0..20).map(|k| (3.0 * 0.84f64.powi(k), 7.0 * uniform(rng))).collect();
+    let height =
+        |x: f64| waves.iter().map(|(rate, phase)| (rate * x + phase).sin() / rate).sum::<f64>() * z2 / 10f64.sqrt();
+    (0..=2000).map(|i| 0.05 * f64::from(i)).map(|x| [x, height(x)]).collect()
+}
+
+fn jrc(points: Vec<[f64; 2]>) -> f64 {
+    analyse(points).unwrap().headline_jrc()
+}
+
+proptest! {
+    #![proptest_config(config(64))]
+
+    #[test]
+    fn spacing_turn_direction_and_unit_change_nothing(seed: u64, z2 in 0.08..0.35f64, pattern in 0..3usize, degrees in -70.0..70.0f64, is_reversed: bool, unit in select(vec![("mm", 1.0), ("m", 1e3), ("in", 25.4)])) {
+        let rng = &mut Seed(seed).rng();
+        let all = fine(z2, rng);
+        let (switch, strides) = (200 + below(1600, rng), [1 + below(10, rng), 1 + below(10, rng)]);
+        let mut stride = |at: usize| match pattern {
+            0 => strides[usize::from(at > switch)],
+            1 => 1 + at / 220,
+            _ => 1 + below(9, rng),
+        };
+        let rows = std::iter::successors(Some(0), |&at| Some(at + stride(at))).take_while(|at| *at < all.len());
+        let mut points = turned(&rows.map(|at| all[at]).collect::<Vec<_>>(), degrees);
+        if is_reversed {
+            points.reverse();
+        }
+        let column = |axis: usize| points.iter().map(move |point| point[axis] / unit.1);
+        let file = ResultTable::empty("").number(format!("x ({})", unit.0), column(0)).number(format!("y ({})", unit.0), column(1));
+        let desk = Desk::default();
+        let found = &Results::load(&[desk.table(&file)], &Default::default(), &desk).unwrap().analyses[0];
+        near(found.headline_jrc(), jrc(all), 0.3);
+        near(found.profile.coverage(), 1.0, 1e-9);
+    }
+
+    #[test]
+    fn spikes_of_any_size_are_left_out_at_any_tilt(seed: u64, degrees in -30.0..30.0f64, size in 0.7..3.0f64, width in 1..3usize, place in select(vec![0usize, 1, 37, 100, 199])) {
+        let rng = &mut Seed(seed).rng();
+        let clean = turned(&synthetic::profile(0.2, 0.8, rng), degrees);
+        let jump = 10f64.powf(size + f64::from(place % 199 == 0)).copysign(normal(rng));
+        let mut spoilt = clean.clone();
+        spoilt[place..place + width].iter_mut().for_each(|point| point[1] += jump);
+        let found = analyse(spoilt).unwrap();
+        // An end point that a spike cuts off from the rest goes with it.
+        prop_assert!((width..=width + usize::from(place == 1)).contains(&found.spikes.len()));
+        near(found.headline_jrc(), jrc(clean), 0.6);
+    }
+}
+
+#[test]
+fn a_step_and_a_steep_asperity_stay_and_a_spike_is_found_in_shuffled_rows() {
+    let rng = &mut Seed(1).rng();
+    let clean = synthetic::profile(0.15, 0.8, rng);
+    let with = |rise: fn(f64) -> f64| clean.iter().map(|&[x, y]| [x, y + rise(x - 50.0)]).collect::<Vec<_>>();
+    assert!(analyse(with(|x| if x > 0.0 { 3.0 } else { 0.0 })).unwrap().spikes.is_empty());
+    assert!(analyse(with(|x| (3.0 - 2.5 * x.abs()).max(0.0))).unwrap().spikes.is_empty());
+    near(jrc(in_any_order(&with(|x| if x == 0.0 { 9.0 } else { 0.0 }), rng)), jrc(clean.clone()), 0.2);
+}
+
+#[test]
+fn a_profile_may_have_as_many_points_as_the_limit() {
+    let wave =
+        |count: u32| (0..count).map(|i| 200.0 * f64::from(i) / f64::from(count)).map(|x| [x, 0.3 * x.sin()]).collect();
+    near(jrc(wave(2_000_000)), jrc(wave(400)), 0.05);
+}
+
+/// The JRC that the Profiles page and the Strength page show for the open profiles.
+fn on_both_pages(desk: &Desk, project: &mut Project, label: &str) -> [f64; 2] {
+    let strength = &mut project.strength.settings;
+    (strength.jrc_source, strength.jcs_mpa, strength.friction_deg) = (JrcSource::Profiles, Some(100.0), Some(30.0));
+    let used = desk.show(Some(Part::Strength(project.strength_input()))).unwrap();
+    [
+        figure(&desk.show(project.profiles_part()).unwrap(), label).parse().unwrap(),
+        column(&used, "Joint parameters", "Laboratory")[0],
+    ]
+}
+
+#[test]
+fn a_set_has_one_jrc_of_its_plausible_and_comparable_profiles() {
+    let (desk, mut project) = (Desk::default(), Project::default());
+    let wave = |name: &str, length: f64, spacing: f64, amplitude: f64| {
+        let points = (0..=(length / spacing) as u32).map(|i| f64::from(i) * spacing).map(|x| [x, amplitude * x.sin()]);
+        Trace { name: name.into(), points: points.collect(), ..Trace::default() }
+    };
+    let traces = [
+        wave("short", 100.0, 0.5, 0.45),
+        wave("long", 300.0, 0.5, 0.2),
+        wave("absurd", 100.0, 0.5, 3.0),
+        wave("comb", 100.0, 2.0, 0.3),
+    ];
+    let each: Vec<f64> = traces.iter().map(|trace| jrc(trace.points.clone())).collect();
+    project.set_sources(Kind::Profiles, vec![desk.table(&table(&traces))]);
+    all_near(&on_both_pages(&desk, &mut project, "Mean JRC of 2 profiles"), &[mean(&each[..2]); 2], 0.05);
+    project.profiles.preparation.count_implausible = true;
+    all_near(&on_both_pages(&desk, &mut project, "Mean JRC of 3 profiles"), &[mean(&each[..3]); 2], 0.05);
+    project.set_sources(Kind::Profiles, vec![desk.table(&table(&traces[2..3]))]);
+    assert_eq!(figure(&desk.show(project.profiles_part()).unwrap(), "JRC"), "–");
+    refused(desk.show(Some(Part::Strength(project.strength_input()))), &["no JRC", "absurd"]);
+}
+
+#[test]
+fn the_sections_of_a_scan_have_one_jrc_on_all_three_pages() {
+    let (desk, mut project) = (Desk::default(), Project::default());
+    project.set_sources(Kind::Scan, vec![desk.local.now(MakeExample(Example::Scan)).unwrap()]);
+    project.surface.sections.direction_deg = 30.0;
+    let on_surfaces = figure(&desk.show(project.sections().map(Part::Sections)).unwrap(), "Mean JRC of 12 sections");
+    let sent = desk.local.now(HandOver::SectionsAsProfiles(project.sections().unwrap())).unwrap();
+    project.set_sources(Kind::Profiles, vec![sent]);
+    let [on_profiles, on_strength] = on_both_pages(&desk, &mut project, "Mean JRC of 12 profiles");
+    project.strength.settings.jrc_source = JrcSource::Scan;
+    let from_scan = desk.show(Some(Part::Strength(project.strength_input()))).unwrap();
+    near(column(&from_scan, "Joint parameters", "Laboratory")[0], on_strength, 1e-9);
+    all_near(&[on_surfaces.parse().unwrap(), on_profiles], &[on_strength; 2], 0.05);
+}
