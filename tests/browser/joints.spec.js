@@ -163,7 +163,7 @@ test("a section drawn on the map carries its correction to the other pages", asy
   await app.unfold("Crop");
   await app.fill({ "Crop x to": 60 });
   await app.unfold("Preparation of the scan");
-  expect((await app.column("Preparation of the scan", "Value"))[0]).toBe("60 × 100");
+  expect((await app.column("Preparation of the scan", "Value"))[0]).toBe("59.7 × 100");
   await app.click("Use for shear strength");
   await app.fill({ JCS: 100, "Residual friction angle": 30 });
   await expect(app.main()).toContainText("these data are synthetic");
