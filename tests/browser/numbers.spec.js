@@ -127,11 +127,12 @@ test("a chosen model has no stand-in while its study is fitted again", async ({ 
     window.held = "PlanStudy";
   });
   await app.field("Seed").fill("2");
-  await page.getByRole("link", { name: "Forecast" }).click();
+  await page.waitForFunction(() => window.release);
   await page.evaluate(() => {
     window.held = undefined;
   });
   await app.click("Cancel");
+  await app.go("#/forecast");
   await expect(app.alert()).toContainText("no forecast until the study");
   await expect(app.field("Model")).toHaveValue("Random forest");
   await app.click("Go on fitting");
