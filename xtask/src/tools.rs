@@ -7,6 +7,10 @@ use which::which;
 use xshell::{Shell, cmd};
 
 const TRUNK: &str = "0.21.14";
+/// This Trunk locks a libdeflate whose AVX-512 code GCC 16 rejects. These switches of libdeflate's leave that code out.
+/// Trunk 0.22 does not need them, but it needs Rust 1.96.1.
+const TRUNK_CFLAGS: &str =
+    "-DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_AVX512VNNI -DLIBDEFLATE_ASSEMBLER_DOES_NOT_SUPPORT_VPCLMULQDQ";
 const TARGET: &str = "wasm32-unknown-unknown";
 
 /// `ROCKBENCH_TOOLS`, or `rockbench` in the user's cache.
@@ -52,7 +56,10 @@ pub fn trunk(sh: &Shell) -> Result<()> {
         if which("micromamba").is_err()
             || cmd!(sh, "micromamba create -q -y -p {root} -c conda-forge trunk={TRUNK}").run().is_err()
         {
-            cmd!(sh, "cargo install --locked trunk --version {TRUNK} --root {root}").run()?;
+            let cflags = sh.var("CFLAGS").unwrap_or_default();
+            cmd!(sh, "cargo install --locked trunk --version {TRUNK} --root {root}")
+                .env("CFLAGS", format!("{cflags} {TRUNK_CFLAGS}"))
+                .run()?;
         }
         Ok(())
     })?;
