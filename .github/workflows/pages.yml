@@ -1,4 +1,5 @@
-# Publishes the site to GitHub Pages. In the repository's settings, set the source of Pages to GitHub Actions.
+# Tests the site and publishes it to GitHub Pages.
+# In the repository's settings, set the source of Pages to GitHub Actions.
 name: Publish
 
 on:
@@ -20,18 +21,19 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95.0 --profile minimal && rustup default 1.95.0
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: |
             ~/.cache/rockbench
             ~/.cargo/registry
             target
           key: site-${{ hashFiles('Cargo.lock', 'xtask/src/tools.rs') }}
-      - run: cargo xtask build
-      - uses: actions/upload-pages-artifact@v3
+      # Uses the runner's own Node.js and browsers, and leaves the tested site in dist/.
+      - run: cargo xtask test
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
