@@ -67,7 +67,12 @@ pub fn median(values: &[f64]) -> f64 {
 
 /// The least value that has half of the weight at or below it.
 pub fn weighted_median(values: &[f64], weights: &[f64]) -> f64 {
-    let mut left = weights.iter().sum::<f64>() / 2.0;
+    weighted_quantile(values, weights, 0.5)
+}
+
+/// The least value that has this share of the weight at or below it.
+pub fn weighted_quantile(values: &[f64], weights: &[f64], share: f64) -> f64 {
+    let mut left = share * weights.iter().sum::<f64>();
     for index in order(values) {
         left -= weights[index];
         if left <= 0.0 {

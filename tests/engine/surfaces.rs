@@ -143,7 +143,7 @@ pub fn grid(side: usize, spacing: f64, heights: &[f64]) -> Points {
     heights.iter().enumerate().map(|(i, &z)| [spacing * (i % side) as f64, spacing * (i / side) as f64, z]).collect()
 }
 
-fn mean_section_jrc(surface: &Surface, direction: f64) -> f64 {
+pub fn mean_section_jrc(surface: &Surface, direction: f64) -> f64 {
     let traces = surface.sections(&surface.parallel_cuts(direction, 24), DirectionalZ2::of(surface).as_ref());
     mean(
         &traces

@@ -4,6 +4,7 @@ use super::facets::{self, Facet};
 use super::layers;
 use super::lean::{Lean, scanner_axis};
 use super::plane::Plane;
+use super::resolution;
 use super::strays::{self, Cliffs};
 use crate::import::scan::Mesh;
 use crate::{Result, ensure};
@@ -27,11 +28,13 @@ impl Cleaned {
     pub fn without_strays(mut mesh: Mesh) -> Result<Self> {
         let is_cloud = mesh.triangles.is_empty();
         let unused = if is_cloud { Vec::new() } else { mesh.take(&strays::unused(&mesh)) };
-        let mut strays = mesh.take(&strays::zero_filled(&mesh.points));
+        let mut strays = mesh.take(&strays::zero_filled(&mesh));
         let (filled, points) = (strays.len(), mesh.points.len());
         let scanner_axis = scanner_axis(&mesh.points, &Plane::fit_to_most(&mesh.points)?);
+        let mut repeated = Vec::new();
         for _ in 0..3 {
-            let found = take_strays(&mut mesh, is_cloud, scanner_axis)?;
+            let Taken { strays: found, repeats } = take_strays(&mut mesh, is_cloud, scanner_axis)?;
+            repeated.extend(repeats);
             strays.extend(&found);
             if 10 * (strays.len() - filled) > points.max(100) {
                 return Err(layers::too_many_strays());
@@ -42,14 +45,18 @@ impl Cleaned {
             }
         }
         check_enough(&mesh)?;
+        // A stray that the file gives many times counts each time.
+        let places: HashSet<[u64; 3]> = strays.iter().map(bits).collect();
+        strays.extend(repeated.iter().filter(|point| places.contains(&bits(point))));
         Ok(Self { mesh, strays, unused, is_cloud, scanner_axis })
     }
 
     /// Keeps every point. If the file's faces leave some out, the points are joined afresh.
     pub fn whole(mut mesh: Mesh) -> Result<Self> {
         let is_cloud = strays::unused(&mesh).contains(&true);
-        let scanner_axis = scanner_axis(&mesh.points, &Plane::fit_to_most(&mesh.points)?);
-        let mut level = levelled(&mesh, scanner_axis)?;
+        let plane = Plane::fit_to_most(&mesh.points)?;
+        let scanner_axis = scanner_axis(&mesh.points, &plane);
+        let mut level = levelled(&mesh, &plane, scanner_axis);
         if is_cloud {
             level.triangles = facets::triangulate(&level.points);
         }
@@ -67,10 +74,9 @@ fn check_enough(mesh: &Mesh) -> Result<()> {
     Ok(())
 }
 
-fn levelled(mesh: &Mesh, scanner_axis: Option<Vector3<f64>>) -> Result<Mesh> {
-    let plane = Plane::fit_to_most(&mesh.points)?;
-    let points = Lean::of(scanner_axis, &plane).project(&mesh.points, &plane);
-    Ok(Mesh { points, triangles: mesh.triangles.clone(), ..*mesh })
+fn levelled(mesh: &Mesh, plane: &Plane, scanner_axis: Option<Vector3<f64>>) -> Mesh {
+    let points = Lean::of(scanner_axis, plane).project(&mesh.points, plane);
+    Mesh { points, triangles: mesh.triangles.clone(), ..*mesh }
 }
 
 fn keep_sound_facets(level: &mut Mesh, is_cloud: bool) -> Result<()> {
@@ -81,38 +87,55 @@ fn keep_sound_facets(level: &mut Mesh, is_cloud: bool) -> Result<()> {
     check_enough(level)
 }
 
-/// Gives the mesh its facets, then removes and returns its strays.
-fn take_strays(mesh: &mut Mesh, is_cloud: bool, scanner_axis: Option<Vector3<f64>>) -> Result<Vec<[f64; 3]>> {
-    let mut level = levelled(mesh, scanner_axis)?;
+/// What one round of cleaning removes.
+struct Taken {
+    strays: Vec<[f64; 3]>,
+    /// Points of a cloud that are another point given again.
+    repeats: Vec<[f64; 3]>,
+}
+
+/// Gives the mesh its facets, then removes its strays and repeats.
+fn take_strays(mesh: &mut Mesh, is_cloud: bool, scanner_axis: Option<Vector3<f64>>) -> Result<Taken> {
+    let plane = Plane::fit_to_most(&mesh.points)?;
+    let mut level = levelled(mesh, &plane, scanner_axis);
     mesh.triangles = Vec::new();
+    let mut taken = Taken { strays: Vec::new(), repeats: Vec::new() };
     let mut stacked = 0;
     if is_cloud {
         level.triangles = facets::triangulate(&level.points);
         let is_passed_over = strays::unused(&level);
         let is_repeat = repeats(&mesh.points, &is_passed_over);
         stacked = is_passed_over.iter().zip(&is_repeat).filter(|(passed, repeat)| **passed && !**repeat).count();
-        mesh.take(&is_repeat);
+        taken.repeats = mesh.take(&is_repeat);
         level.take(&is_repeat);
+    } else {
+        let is_displaced = strays::displaced(&level);
+        taken.strays = mesh.take(&is_displaced);
+        level.take(&is_displaced);
     }
     keep_sound_facets(&mut level, is_cloud)?;
     let cliffs = Cliffs::of(&level);
     if is_cloud {
-        layers::check_cloud(&level, cliffs, stacked)?;
+        layers::check_cloud(&level, cliffs, stacked, resolution(mesh, plane.normal().iamax()))?;
     }
-    let mut found = Vec::new();
     for _ in 0..12 {
         let is_stray = cliffs.strays(&level);
         if level.take(&is_stray).is_empty() {
             break;
         }
-        found.extend(mesh.take(&is_stray));
+        taken.strays.extend(mesh.take(&is_stray));
         check_enough(&level)?;
     }
     if !is_cloud {
         layers::check_mesh(&level)?;
     }
     mesh.triangles = level.triangles;
-    Ok(found)
+    Ok(taken)
+}
+
+/// A point as a key that is equal only for the very same point.
+fn bits(point: &[f64; 3]) -> [u64; 3] {
+    point.map(f64::to_bits)
 }
 
 /// Of the points that triangulation passed over, marks those that are another point given again.
@@ -120,7 +143,7 @@ fn repeats(points: &[[f64; 3]], is_passed_over: &[bool]) -> Vec<bool> {
     if !is_passed_over.contains(&true) {
         return is_passed_over.to_vec();
     }
-    let marked = || points.iter().map(|point| point.map(f64::to_bits)).zip(is_passed_over.iter().copied());
+    let marked = || points.iter().map(bits).zip(is_passed_over.iter().copied());
     let mut used: HashSet<[u64; 3]> = marked().filter(|(_, passed)| !passed).map(|(bits, _)| bits).collect();
     marked().map(|(bits, passed)| passed && !used.insert(bits)).collect()
 }

@@ -1,7 +1,8 @@
 //! The facets of a levelled scan: which triangles are rock, how far apart the points are, and what area each stands for.
 
 use crate::import::scan::Mesh;
-use crate::stats::{self, Span, quantile, sorted, weighted_median};
+use crate::roughness::spacing::resolves;
+use crate::stats::{self, Span, quantile, sorted, weighted_median, weighted_quantile};
 use nalgebra::Vector3;
 
 /// How many facets or points a scan's usual sizes are judged from.
@@ -121,6 +122,8 @@ pub struct Spacing {
     pub along_mm: f64,
     /// At right angles to that.
     pub across_mm: f64,
+    /// As `along_mm`, in the fifth of the area where the points are closest.
+    finest_mm: f64,
 }
 
 impl Spacing {
@@ -129,7 +132,21 @@ impl Spacing {
         let areas: Vec<f64> = facets.iter().map(|facet| facet.plan_area()).collect();
         let shortest: Vec<f64> = facets.iter().map(|facet| facet.side_span().low).collect();
         let heights: Vec<f64> = areas.iter().zip(&shortest).map(|(area, side)| 2.0 * area / side).collect();
-        Self { along_mm: weighted_median(&shortest, &areas), across_mm: weighted_median(&heights, &areas) }
+        Self {
+            along_mm: weighted_median(&shortest, &areas),
+            across_mm: weighted_median(&heights, &areas),
+            finest_mm: weighted_quantile(&shortest, &areas, 0.2),
+        }
+    }
+
+    /// The spacing that chooses the JRC equation. The equations for 0.5 and 1 mm can differ by 1 on the same rock, so
+    /// the first is kept while a fifth of the area is fine enough to show how the rest scales to it.
+    pub fn for_equation_mm(self) -> f64 {
+        if resolves(self.along_mm, 1.0) && !resolves(self.along_mm, 0.5) && resolves(self.finest_mm, 0.5) {
+            0.5
+        } else {
+            self.along_mm
+        }
     }
 
     pub fn is_line_scan(self) -> bool {

@@ -1,5 +1,6 @@
 //! Refuses a scan that holds more than one surface: two passes, both walls of a joint, or a closed solid.
 
+use super::interleaved;
 use super::map::Grid;
 use super::strays::{Cliffs, Edge, edges};
 use crate::import::scan::Mesh;
@@ -7,6 +8,9 @@ use crate::stats::Span;
 use crate::{Result, ensure, error};
 
 const REMEDY: &str = "as two passes or both walls of a joint do. Their differences would be taken for roughness. Save each layer as a file of its own, and open one.";
+
+/// Layers that are closer than this share of the spacing add little roughness.
+const LEAST_GAP: f64 = 0.1;
 
 /// For a mesh with its own facets, which then lie above one another.
 pub fn check_mesh(mesh: &Mesh) -> Result<()> {
@@ -24,19 +28,22 @@ pub fn check_mesh(mesh: &Mesh) -> Result<()> {
 }
 
 /// For a triangulated cloud, whose facets then zigzag between the layers. `stacked` points share their place in plan
-/// with another.
-pub fn check_cloud(mesh: &Mesh, cliffs: Cliffs, stacked: usize) -> Result<()> {
+/// with another, and `resolution` is the smallest difference in height that the file can show.
+pub fn check_cloud(mesh: &Mesh, cliffs: Cliffs, stacked: usize, resolution: f64) -> Result<()> {
     let points = mesh.points.len();
     let (mut steep, mut twins, mut revisits) = (0, 0, Revisits::default());
     for edge in edges(mesh) {
-        steep += usize::from(cliffs.include(edge));
+        steep += usize::from(cliffs.is_sheer(edge));
         twins += usize::from(are_twins(edge, cliffs));
         revisits.add(edge, points);
     }
     let all = 3 * mesh.triangles.len();
     // Each edge has come twice, and stands for two points.
     ensure!(10 * (stacked + twins / 2) < points, "The points lie in two layers at the same places, {REMEDY}");
-    ensure!(!revisits.disagree(all), "The file covers the same ground twice, in two layers, {REMEDY}");
+    // Rounding also puts heights on levels, one step of the file's last digit apart.
+    let least_gap = (LEAST_GAP * cliffs.spacing).max(1.5 * resolution);
+    let is_covered_twice = revisits.disagree(all) || interleaved::has_two_layers(&mesh.points, least_gap);
+    ensure!(!is_covered_twice, "The file covers the same ground twice, in two layers, {REMEDY}");
     if 5 * steep > all { Err(too_many_strays()) } else { Ok(()) }
 }
 
@@ -49,11 +56,12 @@ pub fn too_many_strays() -> crate::Error {
 /// Whether an edge joins two heights at what is nearly one place.
 fn are_twins(edge: Edge, cliffs: Cliffs) -> bool {
     let rise = edge.rise.abs();
-    edge.length < 0.3 * cliffs.spacing && rise > cliffs.slope * edge.length && rise > 0.1 * cliffs.spacing
+    edge.length < 0.3 * cliffs.spacing && rise > cliffs.slope * edge.length && rise > LEAST_GAP * cliffs.spacing
 }
 
 /// Edges between points that are far apart in the file. Where the file is shuffled, the later point is as often
 /// below the earlier one as above it. Where it holds one pass after another, it is mostly on one side.
+/// This shows passes that are too close for their heights alone to tell them from noise.
 #[derive(Default)]
 struct Revisits {
     count: usize,

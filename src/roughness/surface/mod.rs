@@ -5,6 +5,7 @@
 
 mod clean;
 mod facets;
+mod interleaved;
 mod layers;
 mod lean;
 mod map;
@@ -124,7 +125,7 @@ impl Surface {
         let Cleaned { mut mesh, strays, unused, is_cloud, scanner_axis } =
             if keep_strays { Cleaned::whole(mesh) } else { Cleaned::without_strays(mesh) }?;
         let plane = plane_by_area(&mesh);
-        let normal = plane.rotation.inverse() * Vector3::z();
+        let normal = plane.normal();
         let farthest = Span::of(mesh.points.as_flattened().iter().map(|value| value.abs())).high;
         let rounding = if mesh.single_precision { farthest * f64::from(f32::EPSILON) } else { 0.0 };
         let precision = resolution(&mesh, normal.iamax()).max(rounding);

@@ -52,6 +52,11 @@ impl Plane {
         Ok(plane)
     }
 
+    /// The plane's normal in the file's frame.
+    pub fn normal(&self) -> Vector3<f64> {
+        self.rotation.inverse() * Vector3::z()
+    }
+
     /// A point in the levelled frame.
     pub fn level(&self, point: [f64; 3]) -> [f64; 3] {
         (self.rotation * (Vector3::from(point) - self.centroid)).into()

@@ -101,7 +101,7 @@ fn fit_harmonics(zone: &Zone, interval_mm: f64, power: f64) -> Option<Vec<f64>> 
 impl DirectionalZ2 {
     /// `None` where the points are too far apart for an equation in Z2, or too few.
     pub fn of(surface: &Surface) -> Option<Self> {
-        let equation = equations::headline(surface.spacing.along_mm);
+        let equation = equations::headline(surface.spacing.for_equation_mm());
         let interval_mm = EQUATIONS[equation].interval_mm;
         if equation == STRAIGHT_EDGE || !resolves(surface.spacing.across_mm, SPARSEST * interval_mm) {
             return None;

@@ -99,7 +99,7 @@ impl Surface {
 
     /// The step of an interpolated section: near the points' spacing, and a whole part of the equations' intervals.
     fn step_mm(&self) -> f64 {
-        match self.spacing.along_mm {
+        match self.spacing.for_equation_mm() {
             spacing @ ..0.55 => 0.5 / (0.5 / spacing).round(),
             ..1.1 => 1.0,
             spacing => spacing,

@@ -3,12 +3,13 @@
 //! A cliff is an edge far steeper than the scan's usual slopes. Cliffs and holes cut the scan into pieces. Rock on
 //! both sides of a real step makes large pieces, a ledge has cliffs both up and down, and the tip of a steep asperity
 //! has flanks that climb to it. A stray is any other piece that stands higher above its surroundings, or deeper below
-//! them, than it is wide. So is a small piece that lies apart from the rest.
+//! them, than it is wide. So is a small piece that lies apart from the rest, and a vertex that lies far from those
+//! that its faces join it to.
 
 use super::facets::{self, plan_distance};
 use crate::import::scan::Mesh;
 use crate::roughness::spikes::SHORTEST_RUN_MM;
-use crate::stats::{Span, quantile, sorted};
+use crate::stats::{Span, median, quantile, sorted};
 use std::collections::{HashMap, HashSet};
 
 /// An edge of a facet, from one point to another.
@@ -38,15 +39,19 @@ pub struct Cliffs {
 }
 
 impl Cliffs {
+    /// The least slope of a cliff, from the smoothest scan to the roughest.
+    const SLOPES: Span = Span::new(1.0, 4.0);
+
     pub fn of(mesh: &Mesh) -> Self {
         let facets = facets::sample(mesh);
         let shortest: Vec<f64> = facets.iter().map(|facet| facet.side_span().low).collect();
-        let slopes_of = |&facets::Facet([a, b, c]): &facets::Facet| {
-            [(a, b), (b, c), (c, a)].map(|(p, q)| (q[2] - p[2]).abs() / plan_distance(p, q))
+        let steepest = |&facets::Facet([a, b, c]): &facets::Facet| {
+            Span::of([(a, b), (b, c), (c, a)].map(|(p, q)| (q[2] - p[2]).abs() / plan_distance(p, q))).high
         };
-        let slopes: Vec<f64> = facets.iter().flat_map(slopes_of).collect();
-        // For normal slopes this is eight standard deviations, and a lower quartile holds even where half are cliffs.
-        let slope = Span::new(1.0, 4.0).clamp(24.0 * quantile(&sorted(&slopes), 0.25));
+        // Each facet counts by its steepest edge, because the edges that run along ridges are level on any joint.
+        let slopes: Vec<f64> = facets.iter().map(steepest).collect();
+        // For normal slopes this is eight standard deviations, and a lower quartile holds even where many are cliffs.
+        let slope = Self::SLOPES.clamp(11.0 * quantile(&sorted(&slopes), 0.25));
         Self { spacing: quantile(&sorted(&shortest), 0.75), slope }
     }
 
@@ -61,6 +66,11 @@ impl Cliffs {
 
     pub fn include(self, edge: Edge) -> bool {
         self.steepness(edge).abs() > self.slope
+    }
+
+    /// Whether an edge would be a cliff even on the roughest scan.
+    pub fn is_sheer(self, edge: Edge) -> bool {
+        self.steepness(edge).abs() > Self::SLOPES.high
     }
 
     /// The pieces that cliffs and holes cut the scan into.
@@ -177,10 +187,15 @@ struct Shore {
 }
 
 impl Shore {
-    /// A square of n points a side has 16 n facet edges about it, so the sum of their slopes passes 16 n² once it is
-    /// as high as it is wide.
+    /// Whether a piece of so many points is higher than it is wide, and no flanks climb to it.
     fn stands_off(&self, points: u32) -> bool {
-        self.net_rise.abs() > 16.0 * f64::from(points - 1) && self.net_rise.abs() > 2.0 * self.flanks
+        /// A square piece has four sides, each point on a side has two edges outward, and each edge comes twice.
+        const EDGES_PER_WIDTH: f64 = 16.0;
+        // In spacings. A lone point has no width, so any cliff is enough to cut it off.
+        let width = f64::from(points - 1).sqrt();
+        // If the piece is as high as it is wide, each edge about it has a slope equal to that width.
+        let rise_of_a_cube = EDGES_PER_WIDTH * width * width;
+        self.net_rise.abs() > rise_of_a_cube && self.net_rise.abs() > 2.0 * self.flanks
     }
 }
 
@@ -191,15 +206,74 @@ pub fn unused(mesh: &Mesh) -> Vec<bool> {
     is_unused
 }
 
-/// Marks the heights of exactly zero in a file, if far more points have that height than have any other. Instruments
-/// write it where they saw nothing, and such a patch may lie level with the rock, with no cliff about it.
-pub fn zero_filled(points: &[[f64; 3]]) -> Vec<bool> {
+/// Marks the vertices of a levelled mesh that lie far outside the ring of their neighbours, in plan. Their edges are
+/// too long to be cliffs, and their facets lie across the rock.
+pub fn displaced(mesh: &Mesh) -> Vec<bool> {
+    /// In radii of the ring. A vertex on the outline of a mesh is up to about two from its centre.
+    const FARTHEST: f64 = 3.0;
+    /// No vertex of the rock has facets that are mostly this many times as long as they are wide.
+    const NEEDLE: f64 = 20.0;
+    let sizes: Vec<f64> = facets::sample(mesh).iter().map(|facet| facet.side_span().high).collect();
+    let usual_size = median(&sizes);
+    let mut is_displaced = vec![false; mesh.points.len()];
+    for (vertex, sides) in rings(mesh, FARTHEST * usual_size) {
+        // Medians, because a neighbour may be displaced too.
+        let ring = sides.as_flattened();
+        let centre = [0, 1, 2].map(|axis| median(&ring.iter().map(|point| point[axis]).collect::<Vec<_>>()));
+        let radius_about = |place| median(&ring.iter().map(|&point| plan_distance(point, place)).collect::<Vec<_>>());
+        let point = mesh.points[vertex];
+        let is_outside = plan_distance(point, centre) > FARTHEST * radius_about(centre).max(usual_size);
+        // Vertices that all fell to one place are read as one, which has many small rings and may lie amid them.
+        let side = median(&sides.iter().map(|&[a, b]| plan_distance(a, b)).collect::<Vec<_>>());
+        is_displaced[vertex] = is_outside || radius_about(point) > NEEDLE * side.max(usual_size);
+    }
+    is_displaced
+}
+
+/// For each vertex with an edge longer than `length`, the far side of each of its facets.
+fn rings(mesh: &Mesh, length: f64) -> HashMap<usize, Vec<[[f64; 3]; 2]>> {
+    let mut has_long_edge = vec![false; mesh.points.len()];
+    for edge in edges(mesh).filter(|edge| edge.length > length) {
+        has_long_edge[edge.from] = true;
+        has_long_edge[edge.to] = true;
+    }
+    let mut rings: HashMap<usize, Vec<_>> = HashMap::new();
+    for &[a, b, c] in &mesh.triangles {
+        for (corner, side) in [(a, [b, c]), (b, [c, a]), (c, [a, b])] {
+            if has_long_edge[corner as usize] {
+                rings.entry(corner as usize).or_default().push(side.map(|end| mesh.points[end as usize]));
+            }
+        }
+    }
+    rings
+}
+
+/// Marks the heights of exactly zero in a file, if they are what an instrument wrote where it saw nothing: far more
+/// points have that height than have any other, and the rock does not run into them. Such a patch may lie within the
+/// rock's own heights, so that cliffs go only part of the way round it.
+pub fn zero_filled(mesh: &Mesh) -> Vec<bool> {
+    let points = &mesh.points;
     let is_zero: Vec<bool> = points.iter().map(|point| point[2] == 0.0).collect();
     let zeros = is_zero.iter().filter(|is_zero| **is_zero).count();
     let others = points.len() - zeros;
-    let is_fill = zeros >= 10 && zeros < 2 * others && {
+    let are_common = zeros >= 10 && zeros < 2 * others && {
         let heights: HashSet<u64> = points.iter().map(|point| point[2].to_bits()).collect();
         heights.len() > 100 && zeros > 20 * others.div_ceil(heights.len())
     };
-    if is_fill { is_zero } else { vec![false; points.len()] }
+    if are_common && !joins_the_rest(mesh, &is_zero) { is_zero } else { vec![false; points.len()] }
+}
+
+/// Whether the heights change about as little from the marked points to the rest as they do among the rest.
+fn joins_the_rest(mesh: &Mesh, is_marked: &[bool]) -> bool {
+    let mut joined = mesh.clone();
+    if joined.triangles.is_empty() {
+        joined.triangles = facets::triangulate(&joined.points);
+    }
+    let usual_rise = |marked_ends: usize| {
+        let is_chosen =
+            |edge: &Edge| usize::from(is_marked[edge.from]) + usize::from(is_marked[edge.to]) == marked_ends;
+        let rises: Vec<f64> = edges(&joined).filter(is_chosen).map(|edge| edge.rise.abs()).collect();
+        quantile(&sorted(&rises), 0.75)
+    };
+    usual_rise(1) <= 2.0 * usual_rise(0)
 }

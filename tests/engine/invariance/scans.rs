@@ -2,7 +2,7 @@
 
 use super::in_any_order;
 use crate::common::*;
-use crate::surfaces::{Points, grid, xyz};
+use crate::surfaces::{Points, grid, mean_section_jrc, xyz};
 use nalgebra::{Rotation3, Vector3};
 use proptest::prelude::*;
 use rockbench::import::Kind;
@@ -12,6 +12,7 @@ use rockbench::random::{Rng, Seed, below, normal, uniform};
 use rockbench::roughness::surface::DirectionalZ2;
 use rockbench::roughness::{Surface, synthetic};
 use rockbench::stats::mean;
+use std::f64::consts::TAU;
 
 /// A square joint of this many points a side, rougher along y.
 fn joint(side: usize, spacing: f64, z2: f64, rng: &mut Rng) -> Points {
@@ -19,10 +20,34 @@ fn joint(side: usize, spacing: f64, z2: f64, rng: &mut Rng) -> Points {
 }
 
 fn surface(points: Points) -> rockbench::Result<Surface> {
-    Surface::new(
-        Scan { mesh: Mesh { points, ..Mesh::default() }, preview: Default::default(), notices: Vec::new() },
-        false,
-    )
+    meshed(points, Vec::new())
+}
+
+fn meshed(points: Points, triangles: Vec<[u32; 3]>) -> rockbench::Result<Surface> {
+    let mesh = Mesh { points, triangles, ..Mesh::default() };
+    Surface::new(Scan { mesh, preview: Default::default(), notices: Vec::new() }, false)
+}
+
+/// A smooth joint with a JRC of about 11, whose height is known at any place.
+fn waves(rng: &mut Rng) -> impl Fn(f64, f64) -> f64 + use<> {
+    let wave = |_| [TAU / (2.5 * 24f64.powf(uniform(rng))), TAU * uniform(rng), TAU * uniform(rng)];
+    let waves: Vec<[f64; 3]> = (0..100).map(wave).collect();
+    move |x, y| {
+        let height = |&[k, way, phase]: &[f64; 3]| 0.045 / k * (k * (x * way.cos() + y * way.sin()) + phase).sin();
+        waves.iter().map(height).sum()
+    }
+}
+
+/// Heights on a square grid of this many points a side.
+fn gridded(side: usize, spacing: f64, height: impl Fn(f64, f64) -> f64) -> Points {
+    let flat = grid(side, spacing, &vec![0.0; side * side]);
+    flat.into_iter().map(|[x, y, _]| [x, y, height(x, y)]).collect()
+}
+
+/// Heights at random places in a square, four to the square millimetre.
+fn scattered(side_mm: f64, height: impl Fn(f64, f64) -> f64, rng: &mut Rng) -> Points {
+    let places = (0..(4.0 * side_mm * side_mm) as usize).map(|_| [side_mm * uniform(rng), side_mm * uniform(rng)]);
+    places.map(|[x, y]| [x, y, height(x, y)]).collect()
 }
 
 /// JRC every 15°, from a direction.
@@ -114,6 +139,110 @@ proptest! {
         near(mean(&rose(&mixed, 0.0)), mean_jrc(fine), 0.7);
         let map = mixed.height_map(2500).values;
         prop_assert!(map.iter().filter(|height| height.is_nan()).count() * 8 < map.len());
+    }
+
+    #[test]
+    fn displaced_vertices_of_a_mesh_are_left_out(seed: u64, tip in 0.0..80.0f64) {
+        let rng = &mut Seed(seed).rng();
+        let corners = (0..109 * 110).filter(|i| i % 110 < 109);
+        let mut triangles: Vec<[u32; 3]> = corners.flat_map(|i| [[i, i + 1, i + 111], [i, i + 111, i + 110]]).collect();
+        let mut points = joint(110, 0.5, 0.2, rng);
+        let measure = |points: &Points, triangles: &[[u32; 3]]| {
+            meshed(posed(points, 0.0, tip, &mut Seed(seed).rng()), triangles.to_vec()).unwrap()
+        };
+        let clean = measure(&points, &triangles);
+        let inner = |row: usize, rng: &mut Rng| 110 * row + 3 + below(100, rng);
+        // Eight vertices fly off, two of them neighbours, and six more become one vertex amid the rock.
+        let mut flying: Vec<usize> = (1..8).map(|stray| inner(14 * stray, rng)).collect();
+        flying.push(flying[0] + 1);
+        for vertex in flying {
+            let (size, way) = (5.0 * 40f64.powf(uniform(rng)), TAU * uniform(rng));
+            let [x, y, z] = points[vertex];
+            points[vertex] = [x + size * way.cos(), y + size * way.sin(), z + 0.5 * size * normal(rng)];
+        }
+        let fallen = [4, 7, 10, 101, 104, 107].map(|row| inner(row, rng) as u32);
+        points[fallen[0] as usize] = [27.0, 27.0, -10.0];
+        triangles.iter_mut().flatten().filter(|corner| fallen.contains(corner)).for_each(|corner| *corner = fallen[0]);
+        let spoilt = measure(&points, &triangles);
+        all_near(&rose(&spoilt, 0.0), &rose(&clean, 0.0), 0.1);
+        prop_assert_eq!((clean.left_out.strays.len(), spoilt.left_out.strays.len()), (0, 9));
+    }
+
+    #[test]
+    fn two_passes_are_refused_in_any_order_and_noise_is_not(seed: u64, gap in 0.15..1.0f64, tip in 0.0..80.0f64) {
+        let rng = &mut Seed(seed).rng();
+        let rock = waves(rng);
+        let first = gridded(80, 0.5, &rock);
+        let second = |shift: f64, from_x: f64| -> Points {
+            let places = first.iter().map(|[x, y, _]| [x + from_x + shift, y + shift]);
+            places.map(|[x, y]| [x, y, rock(x, y) + gap]).collect()
+        };
+        let scans = [
+            [first.clone(), second(0.25, 0.0)],
+            [first.clone(), second(0.0, 35.0)],
+            [scattered(40.0, &rock, rng), scattered(40.0, |x, y| rock(x, y) + gap, rng)],
+        ];
+        for passes in scans {
+            refused(surface(in_any_order(&posed(&passes.concat(), 0.0, tip, rng), rng)), &["two layers"]);
+        }
+        let noisy = scattered(40.0, &rock, rng).into_iter().map(|[x, y, z]| [x, y, z + 0.1 * uniform(rng)]).collect();
+        prop_assert!(surface(noisy).is_ok());
+    }
+}
+
+#[test]
+fn steep_teeth_keep_every_point_and_their_slope() {
+    for angle_deg in [44.0, 46.0, 50.0, 60.0, 70.0f64] {
+        let slope = angle_deg.to_radians().tan();
+        let tooth = move |x: f64| slope * (x % 10.0 - 5.0).abs();
+        // Teeth that are cut off at crest and root slope over three fifths of their length.
+        for (cut, sloping) in [(0.0, 1.0f64), (slope, 0.6)] {
+            let teeth = gridded(121, 0.5, |x, _| tooth(x).clamp(cut, 5.0 * slope - cut));
+            let teeth = surface(posed(&teeth, 0.0, 5.0, &mut Seed(1).rng())).unwrap();
+            assert_eq!(teeth.points(), 121 * 121);
+            near(DirectionalZ2::of(&teeth).unwrap().z2(0.0), slope * sloping.sqrt(), 0.03 * slope);
+        }
+    }
+    let sine = surface(gridded(121, 0.5, |x, _| 3.0 * (TAU * x / 10.0).cos())).unwrap();
+    assert_eq!(sine.points(), 121 * 121);
+    near(DirectionalZ2::of(&sine).unwrap().z2(0.0), 0.3 * TAU / 2f64.sqrt(), 0.04);
+}
+
+#[test]
+fn rock_at_a_height_of_zero_stays() {
+    let rock = waves(&mut Seed(1).rng());
+    let shapes: [fn(f64, f64) -> f64; 2] = [|_, z| z.max(0.0), |x, z| z * ((x - 20.0) / 5.0).clamp(0.0, 1.0)];
+    for shape in shapes {
+        let [at_zero, raised] =
+            [0.0, 1.0].map(|shift| mean_jrc(gridded(100, 0.5, |x, y| shape(x, rock(x, y)) + shift)));
+        near(at_zero, raised, 0.01);
+    }
+}
+
+#[test]
+fn a_stray_counts_as_often_as_the_file_gives_it() {
+    let mut points = joint(60, 0.5, 0.2, &mut Seed(1).rng());
+    points.extend([[-100.0, -100.0, -50.0]; 15]);
+    points.push(points[0]);
+    assert_eq!(surface(points).unwrap().left_out.strays.len(), 15);
+}
+
+#[test]
+fn steps_that_do_not_tilt_the_plane_count_in_a_scattered_scan() {
+    let rng = &mut Seed(1).rng();
+    let rock = waves(rng);
+    let bench = |x: f64, y: f64| rock(x, y) + if (x - 30.0).abs() < 15.2 { 2.0 } else { 0.0 };
+    near(mean_jrc(scattered(60.0, bench, rng)), mean_jrc(gridded(121, 0.5, bench)), 1.5);
+}
+
+#[test]
+fn a_scan_that_is_mostly_at_one_millimetre_keeps_the_equation_of_its_fine_part() {
+    let smooth = gridded(241, 0.25, waves(&mut Seed(1).rng()));
+    for fine in [smooth, joint(241, 0.25, 0.3, &mut Seed(1).rng())] {
+        let mixed = fine.iter().copied().filter(|[x, y, _]| *x <= 20.0 || (x % 1.0 == 0.0 && y % 1.0 == 0.0));
+        let [mixed, fine] = [mixed.collect(), fine].map(|points| surface(points).unwrap());
+        near(mean(&rose(&mixed, 0.0)), mean(&rose(&fine, 0.0)), 0.5);
+        near(mean_section_jrc(&mixed, 0.0), mean_section_jrc(&fine, 0.0), 0.7);
     }
 }
 
