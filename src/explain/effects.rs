@@ -2,11 +2,14 @@
 
 use crate::learn::Predict;
 use crate::random::{Rng, shuffled};
-use crate::stats::{Span, finite, interpolate, linspace, mean, sorted};
-use crate::study::metrics::mse;
+use crate::stats::{Span, finite, interpolate, linspace, mean, sd, sorted};
 use ndarray::ArrayView2;
 
 const STEPS: usize = 20;
+/// A rise in error of fewer standard errors than this may be chance.
+const CLEAR_RISE: f64 = 3.0;
+/// A rise below this share of the leading input's is slight.
+const SLIGHT_RISE: f64 = 0.05;
 
 pub struct Effect {
     pub curve: Vec<[f64; 2]>,
@@ -68,17 +71,36 @@ pub fn ale(model: &dyn Predict, x: ArrayView2<f64>, input: usize) -> Effect {
     }
 }
 
-/// The MSE on some rows once one input is replaced by values shuffled from `pool`.
+/// The rise in each row's squared error once one input is replaced by values shuffled from `pool`.
 ///
 /// The pool is the whole column, since a held-out block of chainage may hardly vary by itself.
-pub fn permutation_mse(
+pub fn permutation_rises(
     model: &dyn Predict,
     x: ArrayView2<f64>,
     y: &[f64],
     input: usize,
     pool: &[f64],
     rng: &mut Rng,
-) -> f64 {
-    let order = shuffled(pool.len(), rng);
-    mse(y, &predict_with(model, x, input, |row| pool[order[row]]))
+) -> Vec<f64> {
+    const REPEATS: usize = 3;
+    let unshuffled = model.predict(x);
+    let mut rises = vec![0.0; y.len()];
+    for _ in 0..REPEATS {
+        let order = shuffled(pool.len(), rng);
+        let predicted = predict_with(model, x, input, |row| pool[order[row]]);
+        for (row, rise) in rises.iter_mut().enumerate() {
+            *rise += ((y[row] - predicted[row]).powi(2) - (y[row] - unshuffled[row]).powi(2)) / REPEATS as f64;
+        }
+    }
+    rises
+}
+
+/// The inputs that cannot be told from noise, given each one's [`permutation_rises`] on held-out rows.
+pub fn noise_inputs(rises: &[Vec<f64>]) -> Vec<usize> {
+    let leading = Span::of(rises.iter().map(|own| mean(own))).high;
+    let is_noise = |own: &[f64]| {
+        let standard_error = sd(own) / (own.len() as f64).sqrt();
+        mean(own) < CLEAR_RISE * standard_error && mean(own) < SLIGHT_RISE * leading
+    };
+    (0..rises.len()).filter(|&input| is_noise(&rises[input])).collect()
 }

@@ -4,6 +4,6 @@ mod effects;
 mod local;
 mod sensitivity;
 
-pub use effects::{Effect, ale, partial_dependence, permutation_mse};
+pub use effects::{Effect, ale, noise_inputs, partial_dependence, permutation_rises};
 pub use local::{Lime, Shapley, lime};
 pub use sensitivity::{Sensitivity, noisy};

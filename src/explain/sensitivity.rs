@@ -65,6 +65,16 @@ impl Sensitivity {
         Self { predicted, jacobian, elasticity, spreads }
     }
 
+    /// With no slope along these inputs. A learner's slopes along noise are small but never zero, and an elasticity
+    /// multiplies them by x, which may be many times its own spread.
+    pub fn without(mut self, inputs: &[usize]) -> Self {
+        for &input in inputs {
+            self.jacobian.column_mut(input).fill(0.0);
+            self.elasticity.column_mut(input).fill(0.0);
+        }
+        self
+    }
+
     /// Scenario I: mean absolute elasticities, scaled to 100.
     pub fn elasticity_shares(&self) -> Vec<f64> {
         shares(&mean_size(&self.elasticity))

@@ -5,43 +5,122 @@
 //! the models that are asked for it, and score them far too low.
 
 use crate::stats::{median, sd};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Targets this share of their standard deviation apart are alike, so that their last digits decide nothing.
 const ALIKE: f64 = 0.01;
-/// Alike rows are copies where they are this many times more common than chance would make them.
-const BEYOND_CHANCE: f64 = 20.0;
+/// Continuous targets are often alike by chance, but seldom much closer than that, and hardly ever the same.
+const CLOSENESSES: [f64; 3] = [ALIKE, 1e-3, 1e-9];
+/// Rows that agree are copies where they are this many times more common than chance is likely to make them,
+const BEYOND_LIKELY_CHANCE: f64 = 20.0;
+/// or this many times more common than it could make them even if the inputs fixed the target.
+const BEYOND_ANY_CHANCE: f64 = 2.5;
+/// A table was pasted in several times if this share of its different rows come a multiple of that many times.
+const NEARLY_ALL: f64 = 0.9;
+/// This many different rows do not come twice in the same order by chance.
+const SHORTEST_PASTE: usize = 12;
 
 /// The target in whole steps from its median, which tiny noise leaves as they are.
 pub fn coarse(y: &[f64]) -> Vec<f64> {
-    let (middle, step) = (median(y), ALIKE * sd(y));
+    in_steps(y, ALIKE)
+}
+
+fn in_steps(y: &[f64], closeness: f64) -> Vec<f64> {
+    let (middle, step) = (median(y), closeness * sd(y));
     y.iter().map(|value| ((value - middle) / step).round() + 0.0).collect()
 }
 
-/// For each row, the first that it is a copy of, or itself. `columns` are all that describe a row but its target.
-pub fn originals(columns: &[Vec<f64>], y: &[f64]) -> Vec<u32> {
-    let groups = alike(columns, y);
-    let mut originals: Vec<u32> = (0..y.len() as u32).collect();
-    if groups.len() == y.len() {
-        return originals;
-    }
-    let all_columns: Vec<Vec<f64>> = columns.iter().cloned().chain([coarse(y)]).collect();
-    let observed: f64 = groups.iter().map(|group| pairs(group.len())).sum();
-    // Where rows agree by chance, a table that was pasted in twice still shows: every row comes an even number of times.
-    let together = match observed > BEYOND_CHANCE * pairs_by_chance(&all_columns) {
-        true => y.len(),
-        false => groups.iter().map(Vec::len).fold(0, common_divisor),
-    };
-    for copies in groups.iter().flat_map(|group| group.chunks(together)) {
-        let first = copies.iter().copied().min().unwrap_or_default();
-        copies.iter().for_each(|&row| originals[row] = first as u32);
-    }
-    originals
+/// The rows that repeat others.
+pub struct Repeats {
+    /// For each row, the first that it is a copy of, or itself.
+    pub copy_of: Vec<u32>,
+    /// How many rows are the same as another, and yet are taken as independent.
+    pub by_chance: usize,
 }
 
-fn common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { common_divisor(b, a % b) }
+/// `columns` are all that describe a row but its target. Of the kinds of evidence, the one that shows most copies
+/// decides, so the order of the rows counts only where it tells more than their values do.
+pub fn find(columns: &[Vec<f64>], y: &[f64]) -> Repeats {
+    let groups = agreeing(columns, y, ALIKE);
+    if groups.len() == y.len() {
+        return Repeats { copy_of: (0..y.len() as u32).collect(), by_chance: 0 };
+    }
+    let originals = |copy_of: &Vec<u32>| copy_of.iter().zip(0..).filter(|(first, row)| *first == row).count();
+    let copy_of = CLOSENESSES
+        .into_iter()
+        .filter_map(|closeness| beyond_chance(columns, y, closeness))
+        .chain(pasted_whole(&groups, y.len()))
+        .chain([pasted_in_part(&groups, y.len())])
+        .min_by_key(originals)
+        .unwrap_or_default();
+    let further_originals =
+        |group: &Vec<usize>| group.iter().filter(|&&row| copy_of[row] as usize == row).skip(1).count();
+    let by_chance = agreeing(columns, y, CLOSENESSES[2]).iter().map(further_originals).sum();
+    Repeats { copy_of, by_chance }
+}
+
+/// For each row, the first of its group.
+fn firsts<'a>(groups: impl Iterator<Item = &'a [usize]>, rows: usize) -> Vec<u32> {
+    let mut firsts = vec![0; rows];
+    for group in groups {
+        let first = group.iter().copied().min().unwrap_or_default();
+        group.iter().for_each(|&row| firsts[row] = first as u32);
+    }
+    firsts
+}
+
+/// Takes all rows that agree this closely for copies, if there are far too many of them for chance.
+fn beyond_chance(columns: &[Vec<f64>], y: &[f64], closeness: f64) -> Option<Vec<u32>> {
+    let groups = agreeing(columns, y, closeness);
+    let observed: f64 = groups.iter().map(|group| pairs(group.len())).sum();
+    let with_target: Vec<Vec<f64>> = columns.iter().cloned().chain([in_steps(y, closeness)]).collect();
+    let likely: f64 = pairs_by_chance(&with_target).iter().sum();
+    let most = same_inputs_by_chance(columns, observed);
+    let are_copies = observed > BEYOND_LIKELY_CHANCE * likely || observed > BEYOND_ANY_CHANCE * most;
+    are_copies.then(|| firsts(groups.iter().map(Vec::as_slice), y.len()))
+}
+
+/// How many pairs of rows would have the same inputs by chance: the largest of three estimates, of which each is too
+/// low on some tables. `with_same_target` is how many pairs agree in their target too.
+fn same_inputs_by_chance(columns: &[Vec<f64>], with_same_target: f64) -> f64 {
+    let all = pairs(columns[0].len());
+    let odds = |values: &Vec<f64>| equal_pairs(values.iter().map(|&value| fingerprint(0, value))) / all;
+    let if_independent = all * columns.iter().map(odds).product::<f64>();
+    let with_other_targets = equal_pairs(row_fingerprints(columns).into_iter()) - with_same_target;
+    pairs_by_chance(columns).into_iter().fold(if_independent.max(with_other_targets), f64::max)
+}
+
+/// Where rows agree by chance, a table that was pasted in twice still shows: nearly every row comes an even number of
+/// times. So too for more pastes.
+fn pasted_whole(groups: &[Vec<usize>], rows: usize) -> Option<Vec<u32>> {
+    let divides_nearly_all = |times: &usize| {
+        groups.iter().filter(|group| group.len() % times == 0).count() as f64 >= NEARLY_ALL * groups.len() as f64
+    };
+    let times = (2..=2 * rows / groups.len()).rev().find(divides_nearly_all)?;
+    Some(firsts(groups.iter().flat_map(|group| group.chunks(times)), rows))
+}
+
+/// Takes a stretch of rows for a copy if it repeats an earlier stretch, row for row.
+fn pasted_in_part(groups: &[Vec<usize>], rows: usize) -> Vec<u32> {
+    let kinds = firsts(groups.iter().map(Vec::as_slice), rows);
+    let mut copy_of: Vec<u32> = (0..rows as u32).collect();
+    let mut first_seen: HashMap<&[u32], usize> = HashMap::new();
+    let mut start = 0;
+    while let Some(opening) = kinds.get(start..start + SHORTEST_PASTE) {
+        let earlier = *first_seen.entry(opening).or_insert(start);
+        if earlier == start {
+            start += 1;
+            continue;
+        }
+        let length = kinds[start..].iter().zip(&kinds[earlier..]).take_while(|(a, b)| a == b).count();
+        // Sorting also makes stretches that repeat, but of few different rows.
+        if kinds[start..start + length].iter().collect::<HashSet<_>>().len() >= SHORTEST_PASTE {
+            (0..length).for_each(|offset| copy_of[start + offset] = copy_of[earlier + offset]);
+        }
+        start += length;
+    }
+    copy_of
 }
 
 fn pairs(rows: usize) -> f64 {
@@ -58,9 +137,9 @@ fn row_fingerprints(columns: &[Vec<f64>]) -> Vec<u64> {
     (0..columns[0].len()).map(|row| cells(row).fold(0, u64::wrapping_add)).collect()
 }
 
-/// The rows in groups that have the same columns and alike targets.
-fn alike(columns: &[Vec<f64>], y: &[f64]) -> Vec<Vec<usize>> {
-    let (prints, tolerance) = (row_fingerprints(columns), ALIKE * sd(y));
+/// The rows in groups that have the same columns and targets within a share of their standard deviation.
+fn agreeing(columns: &[Vec<f64>], y: &[f64], closeness: f64) -> Vec<Vec<usize>> {
+    let (prints, tolerance) = (row_fingerprints(columns), closeness * sd(y));
     let mut rows: Vec<usize> = (0..y.len()).collect();
     rows.sort_by(|&a, &b| prints[a].cmp(&prints[b]).then(y[a].total_cmp(&y[b])));
     let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -79,17 +158,17 @@ fn equal_pairs(prints: impl Iterator<Item = u64>) -> f64 {
     counts.into_values().map(pairs).sum()
 }
 
-/// How many pairs of rows would agree in every column by chance. It is judged from the near misses, which differ in
-/// one column alone, and the odds that two values of that column agree. Unlike a product of such odds, that holds
-/// where the columns depend on one another.
-fn pairs_by_chance(columns: &[Vec<f64>]) -> f64 {
+/// How many pairs of rows would agree in every column by chance, as judged from each column: from the near misses,
+/// which differ in it alone, and the odds that two of its values agree. Unlike a product of such odds, that holds
+/// where the other columns depend on one another.
+fn pairs_by_chance(columns: &[Vec<f64>]) -> Vec<f64> {
     let prints = row_fingerprints(columns);
-    let agreeing = equal_pairs(prints.iter().copied());
+    let identical = equal_pairs(prints.iter().copied());
     let from_near_misses = |(column, values): (usize, &Vec<f64>)| {
         let own = || values.iter().map(move |&value| fingerprint(column, value));
-        let near_misses = equal_pairs(prints.iter().zip(own()).map(|(all, own)| all.wrapping_sub(own))) - agreeing;
+        let near_misses = equal_pairs(prints.iter().zip(own()).map(|(all, own)| all.wrapping_sub(own))) - identical;
         let same = equal_pairs(own());
         near_misses * same / (pairs(values.len()) - same).max(1.0)
     };
-    columns.iter().enumerate().map(from_near_misses).sum()
+    columns.iter().enumerate().map(from_near_misses).collect()
 }

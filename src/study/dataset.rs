@@ -288,7 +288,7 @@ impl Dataset {
     fn find_copies(&mut self) {
         let mut columns = crate::learn::columns(self.x());
         columns.extend((!self.chainage_m.is_empty()).then(|| self.chainage_m.clone()));
-        let copy_of = super::copies::originals(&columns, &self.y);
+        let super::copies::Repeats { copy_of, by_chance } = super::copies::find(&columns, &self.y);
         let originals = copy_of.iter().zip(0..).filter(|(first, row)| *first == row).count();
         if (FEWEST_ROWS..self.rows()).contains(&originals) {
             let copies = format!("Copies of other rows: {}.", count(self.rows() - originals, "row"));
@@ -301,6 +301,12 @@ impl Dataset {
                 false => Notice::Note(format!("{copies} They are kept, and held out together with their originals.")),
             });
             self.copy_of = copy_of;
+        }
+        if by_chance > 0 {
+            self.notices.push(Notice::Note(format!(
+                "Taken as independent, since chance can explain it: {} with the same values as another. If any was entered twice, remove it, or it flatters the held-out scores.",
+                count(by_chance, "row")
+            )));
         }
     }
 

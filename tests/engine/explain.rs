@@ -1,12 +1,12 @@
 //! Exploring a table and explaining a model.
 
 use crate::common::*;
-use rockbench::explain::{Sensitivity, Shapley, ale, lime, partial_dependence, permutation_mse};
+use rockbench::explain::{Sensitivity, Shapley, ale, lime, partial_dependence, permutation_rises};
 use rockbench::explore::mixture::{self, Covariance, Points};
 use rockbench::explore::{grey, variance_inflation};
 use rockbench::learn::{ForestSettings, Linear, Predict, Scaler, columns, matrix};
 use rockbench::random::{Seed, normal};
-use rockbench::stats::{shares, variance};
+use rockbench::stats::{mean, shares, variance};
 
 #[test]
 #[expect(clippy::approx_constant, reason = "3.14 is a share in the paper")]
@@ -91,7 +91,7 @@ fn explainers_recover_a_linear_model() {
     let curve = ale(&model, x.view(), 1).curve;
     near((curve[5][1] - curve[2][1]) / (curve[5][0] - curve[2][0]), -2.0, 1e-9);
     all_near(&Shapley::new(&model, x.view(), 200).values(&row, rng), &local.contributions, 1e-6);
-    let shuffled_mse = permutation_mse(&model, x.view(), &model.predict(x.view()), 0, &columns[0], rng);
+    let shuffled_mse = mean(&permutation_rises(&model, x.view(), &model.predict(x.view()), 0, &columns[0], rng));
     near(shuffled_mse / (2.0 * 9.0 * variance(&columns[0])), 1.0, 0.25);
 }
 

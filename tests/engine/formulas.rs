@@ -239,6 +239,18 @@ fn a_fit_says_when_it_drifts_or_its_parameters_are_one() {
     assert!(drifting.is_unsettled || !drifting.undetermined.is_empty(), "{drifting:?}");
 }
 
+#[test]
+fn a_polynomial_far_from_zero_is_not_said_to_drift() {
+    let along = linspace(0.0, 1.0, 120);
+    let x: Vec<f64> = along.iter().map(|u| 6.5e6 + u).collect();
+    for seed in 0..8 {
+        let rng = &mut Seed(seed).rng();
+        let y: Vec<f64> = along.iter().map(|u| 1.0 + 2.0 * u + 3.0 * u * u + 0.02 * normal(rng)).collect();
+        let (fitted, report) = fit("a + b*x + c*x^2", Vec::new(), &x, &y);
+        assert!(!report.is_unsettled && metrics::r2(&y, &fitted.predict(matrix(&[&x]).view())) > 0.999, "{report:?}");
+    }
+}
+
 /// A formula in u, which runs from 0 to 1 over the data, and a range for each parameter in the order of their use.
 type Shape = (&'static str, &'static [[f64; 2]]);
 

@@ -115,7 +115,7 @@ impl Settings {
         let (bounds, count) = (self.bounds()?, self.formula.parameters.len());
         ensure!(y.len() > count, "It has {count} parameters, so it needs more than {count} rows to fit.");
         let (found, stop, convergence) = self.search(x, y, seed)?;
-        let (best, is_unsettled) = settle(&mut Objective::new(&self.formula, x, y), found.position, &bounds);
+        let (best, is_falling) = settle(&mut Objective::new(&self.formula, x, y), found.position, &bounds);
         ensure!(
             best.cost.is_finite(),
             "The formula has no value on some rows. Look for a logarithm, root or power of zero or less."
@@ -123,6 +123,8 @@ impl Settings {
         let inside = |i: usize| bounds[i].low < best.position[i] && best.position[i] < bounds[i].high;
         let free: Vec<usize> = (0..count).filter(|&i| inside(i)).collect();
         let on_bound = (0..count).map(|i| !inside(i) && bounds[i].width() > 0.0).collect();
+        // An error that is quadratic in the parameters has no valley to run off along. It falls only by rounding.
+        let is_unsettled = is_falling && self.formula.linear_parameters(&free) != free;
         let fitted = Fitted { formula: self.formula.clone(), coefficients: best.position };
         let Uncertainty { standard_errors, undetermined } = fitted.uncertainty(x, y, &free);
         Ok((fitted, FitReport { standard_errors, on_bound, convergence, stop, is_unsettled, undetermined }))

@@ -5,7 +5,7 @@ use super::data::{MOST_PANELS, leading};
 use super::model::refit;
 use crate::chart::{Chart, Mark, Shape};
 use crate::document::{Document, ResultTable, list, significant};
-use crate::explain::{Effect, Sensitivity, ale, noisy, partial_dependence, permutation_mse};
+use crate::explain::{Effect, Sensitivity, ale, noise_inputs, noisy, partial_dependence, permutation_rises};
 use crate::explore::{COLLINEAR, variance_inflation};
 use crate::learn::{Predict, columns};
 use crate::pages::mark_synthetic;
@@ -19,8 +19,7 @@ struct Importance {
     sensitivity: Sensitivity,
     pdp: Vec<Effect>,
     ale: Vec<Effect>,
-    /// The rise in held-out MSE when each input is shuffled.
-    rises: Vec<f64>,
+    shuffling: Shuffling,
 }
 
 const METHODS: [&str; 4] = ["Elasticity", "PDP", "ALE", "Permutation"];
@@ -32,40 +31,59 @@ impl Importance {
     fn of(scene: &Scene, scored: &Scored, pdp_rows: usize) -> Result<Self> {
         let model = &*scene.model(scored)?;
         let ((_, few), (_, many), inputs) = (scene.sample(pdp_rows), scene.sample(LOCAL_ROWS), &scene.data.inputs);
+        let shuffling = Shuffling::of(scene, scored)?;
         Ok(Self {
-            sensitivity: Sensitivity::of(model, many.view()),
+            sensitivity: Sensitivity::of(model, many.view()).without(&shuffling.noise),
             pdp: (0..inputs.len()).map(|i| partial_dependence(model, few.view(), i, inputs[i].range)).collect(),
             ale: (0..inputs.len()).map(|i| ale(model, many.view(), i)).collect(),
-            rises: permutation(scene, |split, _| scene.study.fold_model(&scored.entry, split - 1, scene.context))?,
+            shuffling,
         })
     }
 
     /// By each of [`METHODS`].
     fn shares(&self) -> [Vec<f64>; 4] {
         let of = |effects: &[Effect]| shares(&effects.iter().map(Effect::importance).collect::<Vec<_>>());
-        [self.sensitivity.elasticity_shares(), of(&self.pdp), of(&self.ale), positive_shares(&self.rises)]
+        [self.sensitivity.elasticity_shares(), of(&self.pdp), of(&self.ale), positive_shares(&self.shuffling.rises)]
     }
 }
 
-/// The rise in held-out MSE when each input is shuffled, given the model of each fold.
-fn permutation<M: Predict>(scene: &Scene, mut model_of: impl FnMut(usize, &Rows) -> Result<M>) -> Result<Vec<f64>> {
-    const REPEATS: usize = 3;
+/// The rise in each held-out row's squared error when each input is shuffled, given the model of each fold.
+fn permutation<M: Predict>(
+    scene: &Scene,
+    mut model_of: impl FnMut(usize, &Rows) -> Result<M>,
+) -> Result<Vec<Vec<f64>>> {
     let (data, folds) = (scene.data, &scene.comparison.folds);
-    let (pools, mut rises) = (columns(scene.sample(2000).1.view()), vec![0.0; data.inputs.len()]);
+    let (pools, mut rises) = (columns(scene.sample(2000).1.view()), vec![Vec::new(); data.inputs.len()]);
     let mut rng = scene.seed(2).rng();
     for split in folds.first_repeat.clone() {
         let test = &folds.splits[split].test;
         let rows = Rows::of(data.x(), &data.y, &pick(test, &spread(test.len(), pools[0].len().min(400))));
         let model = model_of(split, &rows)?;
-        let base = mse(&rows.y, &model.predict(rows.x.view()));
-        for (input, rise) in rises.iter_mut().enumerate() {
-            let shuffled: f64 = (0..REPEATS)
-                .map(|_| permutation_mse(&model, rows.x.view(), &rows.y, input, &pools[input], &mut rng))
-                .sum();
-            *rise += (shuffled / REPEATS as f64 - base) / folds.first_repeat.len() as f64;
+        for (input, own) in rises.iter_mut().enumerate() {
+            own.extend(permutation_rises(&model, rows.x.view(), &rows.y, input, &pools[input], &mut rng));
         }
     }
     Ok(rises)
+}
+
+/// What shuffling each input does to a model on held-out rows.
+struct Shuffling {
+    /// The rise in MSE.
+    rises: Vec<f64>,
+    /// The inputs that get no slope. A formula has none, since its derivatives are those of what is printed.
+    noise: Vec<usize>,
+}
+
+impl Shuffling {
+    fn of(scene: &Scene, scored: &Scored) -> Result<Self> {
+        let rises = permutation(scene, |split, _| scene.study.fold_model(&scored.entry, split - 1, scene.context))?;
+        let noise = if scored.entry.candidate.is_formula() { Vec::new() } else { noise_inputs(&rises) };
+        Ok(Self { rises: means(&rises), noise })
+    }
+}
+
+fn means(rises: &[Vec<f64>]) -> Vec<f64> {
+    rises.iter().map(|own| mean(own)).collect()
 }
 
 fn positive_shares(rises: &[f64]) -> Vec<f64> {
@@ -131,12 +149,18 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     });
     mark_synthetic(document, [&scene.study.source]);
     let collinear = warn_of_collinearity(scene, document);
+    if !importance.shuffling.noise.is_empty() {
+        document.note(format!(
+            "On held-out rows, the effect of {} cannot be told from noise, so it counts as 0 in the elasticities and the Jacobian.",
+            list(&pick(&data.names(), &importance.shuffling.noise), 8)
+        ));
+    }
     let table =
         methods.iter().fold(ResultTable::new("Variable importance", "Input", data.names()), |table, (name, values)| {
             table.fixed(format!("{name} (%)"), 2, values.clone())
         });
-    document.table(table.fixed("Standardised share (%)", 2, shares(&standardised)).number("Standardised sensitivity", standardised).fixed("Jacobian share (%)", 2, importance.sensitivity.jacobian_shares()).number("Rise in held-out MSE", importance.rises.clone()).footnote(format!(
-        "{}. Elasticity is the paper's Scenario I, and (∂y/∂x) σx/σy its Scenario II. The Jacobian's shares depend on the inputs' units. They and ALE use {}, and PDP {}. Permutation is on held-out rows.",
+    document.table(table.fixed("Standardised share (%)", 2, shares(&standardised)).number("Standardised sensitivity", standardised).fixed("Jacobian share (%)", 2, importance.sensitivity.jacobian_shares()).number("Rise in held-out MSE", importance.shuffling.rises.clone()).footnote(format!(
+        "{}. Elasticity is the paper's Scenario I, and (∂y/∂x) σx/σy its Scenario II. Elasticity favours an input that lies far from zero for its spread. The Jacobian's shares depend on the inputs' units. They and ALE use {}, and PDP {}. Permutation is on held-out rows.",
         scored.name(),
         scene.sampled(rows.len()),
         scene.sampled(importance.pdp[0].individual.len())
@@ -230,9 +254,11 @@ pub fn noise(scene: &Scene, levels: &[f64], document: &mut Document) -> Result<(
     let (model, y, draws) =
         (scene.model(scored)?, pick(&scene.data.y, &rows), if scored.entry.candidate.is_formula() { 200 } else { 10 });
     let levels = [&[0.0], levels].concat();
+    let noise = Shuffling::of(scene, scored)?.noise;
     let study = |index: usize| {
         let (level, mut rng) = (levels[index], scene.seed(3).rng());
-        let draw = |_| Sensitivity::at(&*model, noisy(x.view(), level / 100.0, &mut rng).view(), x.view());
+        let draw =
+            |_| Sensitivity::at(&*model, noisy(x.view(), level / 100.0, &mut rng).view(), x.view()).without(&noise);
         let draws: Vec<Sensitivity> = (0..if level == 0.0 { 1 } else { draws }).map(draw).collect();
         let each: Vec<Vec<f64>> = draws.iter().map(Sensitivity::elasticity_shares).collect();
         let shares = (0..x.ncols())
@@ -284,7 +310,7 @@ pub fn standardising(scene: &Scene, document: &mut Document) -> Result<()> {
             predicted.extend(model.predict(test.x.view()));
             Ok(model)
         })?;
-        Ok((METRICS.map(|metric| metric.of(&measured, &predicted, data.inputs.len())), positive_shares(&rises)))
+        Ok((METRICS.map(|metric| metric.of(&measured, &predicted, data.inputs.len())), positive_shares(&means(&rises))))
     })?;
     if !cases.is_empty() {
         let table =

@@ -5,10 +5,11 @@ use crate::common::*;
 use proptest::prelude::*;
 use rockbench::explain::Sensitivity;
 use rockbench::learn::{BoostSettings, ForestSettings, Predict, columns, matrix};
+use rockbench::pages::{Part, study::View};
 use rockbench::random::{Rng, Seed, below, normal, uniform};
 use rockbench::stats::sd;
 use rockbench::study::metrics::Metric;
-use rockbench::study::{Settings, TypedFormula};
+use rockbench::study::{Family, Settings, TypedFormula};
 
 type Columns = Vec<Vec<f64>>;
 
@@ -33,6 +34,24 @@ fn scores(columns: &Columns) -> Vec<f64> {
 fn copies(columns: &Columns) -> usize {
     let data = Desk::default().dataset("t.csv", table_of(columns).to_csv().unwrap()).unwrap();
     data.rows() - data.originals().len()
+}
+
+fn rows_of(table: &Columns) -> Vec<Vec<f64>> {
+    columns(matrix(table).t())
+}
+
+/// The copies that are found once some rows are added again and all are shuffled.
+fn copies_in_any_order(table: &Columns, again: usize, rng: &mut Rng) -> usize {
+    let rows = rows_of(table);
+    copies(&columns(matrix(&in_any_order(&[&rows[..], &rows[..again]].concat(), rng)).t()))
+}
+
+/// Grades from 1 to 5, and a continuous score that follows them loosely.
+fn scored_grades(rows: usize, inputs: usize, rng: &mut Rng) -> Columns {
+    let mut columns: Columns = (0..inputs).map(|_| (0..rows).map(|_| (1 + below(5, rng)) as f64).collect()).collect();
+    let score = |row: usize| columns.iter().map(|grades| 0.6 * grades[row]).sum::<f64>() + 2.0 * normal(rng);
+    columns.push((0..rows).map(score).collect());
+    columns
 }
 
 fn with_noise(mut columns: Columns, rng: &mut Rng) -> Columns {
@@ -90,6 +109,40 @@ proptest! {
         let some_again = friedman(rows, seed).iter().map(|column| [column, &column[..7]].concat()).collect();
         prop_assert_eq!(copies(&some_again), 7);
     }
+
+    #[test]
+    fn grades_that_are_pasted_again_in_part_are_copies(seed: u64, rows in 60..1500usize) {
+        let rng = &mut Seed(seed).rng();
+        let table = grades(rows, rng);
+        prop_assert_eq!(copies_in_any_order(&table, rows - 1, rng), rows - 1);
+        let half_again = table.iter().map(|column| [column, &column[..rows / 2]].concat()).collect();
+        // Chance may add a row or two at the end of the stretch.
+        near(copies(&half_again) as f64, (rows / 2) as f64, 2.0);
+    }
+
+    #[test]
+    fn copies_are_found_in_any_order_where_chance_makes_few(seed: u64) {
+        let rng = &mut Seed(seed).rng();
+        for (rows, inputs, again) in [(200, 3, 50), (300, 5, 10)] {
+            let found = copies_in_any_order(&scored_grades(rows, inputs, rng), again, rng);
+            prop_assert!((again..=again + 4).contains(&found), "{found} for {again}");
+        }
+        let mut whole_scores = scored_grades(300, 6, rng);
+        whole_scores[6].iter_mut().for_each(|score| *score = score.round());
+        prop_assert!(copies(&whole_scores) <= 4);
+        prop_assert!((150..160).contains(&copies_in_any_order(&whole_scores, 150, rng)));
+    }
+
+    #[test]
+    fn sorted_or_related_grades_are_no_copies(seed: u64, rows in 200..1500usize, sorted_by in 1..5usize) {
+        let rng = &mut Seed(seed).rng();
+        let mut sorted = rows_of(&grades(rows, rng));
+        sorted.sort_by(|a, b| a[..sorted_by].partial_cmp(&b[..sorted_by]).unwrap());
+        prop_assert_eq!(copies(&columns(matrix(&sorted).t())), 0);
+        let quality: Vec<f64> = (0..rows).map(|_| normal(rng)).collect();
+        let related = (0..5).map(|_| quality.iter().map(|own| (own + 0.4 * normal(rng)).round()).collect()).collect();
+        prop_assert_eq!(copies(&related), 0);
+    }
 }
 
 #[test]
@@ -104,6 +157,25 @@ fn trees_give_an_input_of_few_values_its_elasticity() {
         let found = Sensitivity::of(model, x.view());
         near(found.jacobian.column(0).mean().unwrap(), -6.0, 0.5);
         assert!(found.elasticity_shares()[0] > 70.0, "{:?}", found.elasticity_shares());
+    }
+}
+
+#[test]
+fn trees_give_no_elasticity_to_noise_that_lies_far_from_zero() {
+    for seed in 0..6 {
+        let rng = &mut Seed(seed).rng();
+        let row = |_| {
+            let (flag, grade) = (below(2, rng) as f64, [10.0, 20.0, 50.0][below(3, rng)]);
+            vec![flag, grade, 100.0 + 3.0 * normal(rng), 10.0 + 3.0 * flag + 0.05 * grade + 0.7 * normal(rng)]
+        };
+        let table = table_of(&columns(matrix(&(0..400).map(row).collect::<Vec<_>>()).t()));
+        let (desk, trees) = (Desk::default(), [Family::Forest, Family::LevelWise]);
+        let left_out = Family::ALL.into_iter().filter(|family| !trees.contains(family)).collect();
+        let (study, _) = desk.study(&desk.table(&table), Settings { left_out, ..Settings::default() });
+        for family in trees {
+            let shown = desk.show(Some(Part::of_study(&study, family.name(), View::Importance))).unwrap();
+            all_near(&column(&shown, "Variable importance", "Elasticity (%)"), &[51.0, 49.0, 0.0], 10.0);
+        }
     }
 }
 
