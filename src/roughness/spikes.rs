@@ -1,8 +1,11 @@
-//! Spikes: a point of a profile, or two or three in a row, that jump away from the rock and straight back.
+//! Spikes: a point of a profile, or a narrow stretch of them, that jumps away from the rock and straight back.
 
 use crate::stats::{median, order, pick};
 
-const WIDEST: usize = 3;
+/// A spike has at most this many points, or else is no wider than [`WIDEST_MM`].
+const MOST_POINTS: usize = 3;
+/// What three points span at the headline equation's interval, so that a finer profile loses the same spikes.
+const WIDEST_MM: f64 = 1.0;
 /// Over a shorter run than this, a slope is mostly noise or rounding.
 pub const SHORTEST_RUN_MM: f64 = 0.25;
 
@@ -42,9 +45,12 @@ fn in_order(points: &[[f64; 2]]) -> Vec<usize> {
     let mut spikes = Vec::new();
     let mut first = 0;
     while first < points.len() {
-        let mut stretches =
-            (1..=WIDEST).map(|width| first..first + width).take_while(|stretch| stretch.end <= points.len());
-        match stretches.find(|stretch| is_spike(points, stretch, steep)) {
+        let is_narrow =
+            |last: &usize| last - first < MOST_POINTS || (points[*last][0] - points[first][0]).abs() <= WIDEST_MM;
+        let mut stretches = (first..points.len()).take_while(is_narrow).map(|last| first..last + 1);
+        // On a fine profile many stretches start at each point, so they are tried only after a jump.
+        let may_start = first == 0 || (points[first][1] - points[first - 1][1]).abs() > steep * SHORTEST_RUN_MM;
+        match may_start.then(|| stretches.find(|stretch| is_spike(points, stretch, steep))).flatten() {
             Some(spike) => {
                 first = spike.end;
                 spikes.extend(spike);

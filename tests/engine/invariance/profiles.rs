@@ -79,6 +79,23 @@ fn a_step_and_a_steep_asperity_stay_and_a_spike_is_found_in_shuffled_rows() {
 }
 
 #[test]
+fn a_narrow_spike_is_left_out_however_many_points_it_has_and_a_ledge_stays() {
+    let clean = fine(0.2, &mut Seed(1).rng());
+    let raised = |width: usize| {
+        let mut points = clean.clone();
+        points[700..700 + width].iter_mut().for_each(|point| point[1] += 3.0);
+        analyse(points).unwrap()
+    };
+    for width in [4, 10, 18] {
+        assert_eq!(raised(width).spikes.len(), width);
+        near(raised(width).headline_jrc(), jrc(clean.clone()), 0.3);
+    }
+    assert!(raised(60).spikes.is_empty() && raised(1301).spikes.is_empty());
+    let tooth = clean.iter().map(|&[x, y]| [x, y + (2.0 - 5.0 * (x - 50.0).abs()).max(0.0)]).collect();
+    assert!(analyse(tooth).unwrap().spikes.is_empty());
+}
+
+#[test]
 fn a_profile_may_have_as_many_points_as_the_limit() {
     let wave =
         |count: u32| (0..count).map(|i| 200.0 * f64::from(i) / f64::from(count)).map(|x| [x, 0.3 * x.sin()]).collect();
