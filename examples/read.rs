@@ -2,17 +2,21 @@
 //!
 //!     cargo run --example read -- study log.xlsx
 
-use rockbench::import::{Kind, Source};
-use rockbench::job::{Context, Local};
-use rockbench::project::Project;
-use rockbench::roughness::surface::DirectionalZ2;
-use rockbench::roughness::{Preparation, Results, Surface};
-use rockbench::stats::{Span, mean};
-use rockbench::strength::ShearTests;
-use rockbench::study::Dataset;
-use rockbench::tunnel::{Drive, published_inputs};
-use rockbench::{Result, document::Notice, error};
+use base::stats::{Span, mean};
+use base::{Notice, Result, error};
+use rock::roughness::Preparation;
+use rock::roughness::surface::DirectionalZ2;
 use std::process::ExitCode;
+use strum::IntoEnumIterator;
+use workbench::features::forecast::DriveTable;
+use workbench::features::profiles::Results;
+use workbench::features::strength::columns::ShearTests;
+use workbench::features::study::Dataset;
+use workbench::features::surfaces::Scan;
+use workbench::intake::{Source, published_inputs};
+use workbench::job::Context;
+use workbench::project::Kind;
+use workbench::registry::Local;
 
 /// Prints the values, and returns the notices.
 fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>> {
@@ -30,8 +34,8 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
             Ok(results.notices.clone())
         }
         Kind::Scan => {
-            let surface = Surface::load(&source, context)?;
-            let roughness: Vec<f64> = surface.directional(context).iter().map(|way| way.roughness()).collect();
+            let surface = Scan::of(&source).surface(context)?;
+            let roughness: Vec<f64> = surface.directional(drop).iter().map(|way| way.roughness()).collect();
             println!(
                 "{} points {:.4} mm apart, {} left out, mean roughness {:.3}°",
                 surface.points(),
@@ -78,11 +82,10 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
             Ok(sheet.table.notices.clone())
         }
         Kind::Drive => {
-            let sheet = kind.sheet(&source, context)?;
-            let mut drive = Drive::read(&sheet)?;
-            let mut notices = std::mem::take(&mut drive.notices);
-            let ground = drive.ground(&sheet, &published_inputs(), None, &mut notices)?;
-            for (section, rock) in drive.sections.iter().zip(ground.likely.rows()) {
+            let table = DriveTable::load(&source, context)?;
+            let mut notices = table.notices.clone();
+            let ground = table.ground(&published_inputs(), None, &mut notices)?.likely();
+            for (section, rock) in table.drive.sections.iter().zip(ground.rows()) {
                 println!("{}: {} to {} m, {rock:.4}", section.name, section.from_m, section.to_m);
             }
             Ok(notices)
@@ -91,12 +94,13 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
 }
 
 fn run() -> Result<()> {
-    let usage = || error!("Usage: read {} FILE", Project::KINDS.map(Kind::key).join("|"));
+    let usage = || error!(Invalid, "Usage: read {} FILE", Kind::iter().map(Kind::key).collect::<Vec<_>>().join("|"));
     let [_, kind, path] = <[String; 3]>::try_from(std::env::args().collect::<Vec<_>>()).map_err(|_| usage())?;
-    let kind = Project::KINDS.into_iter().find(|known| known.key() == kind).ok_or_else(usage)?;
-    let (Local(context), bytes) = (Local::default(), std::fs::read(&path).map_err(|cause| error!("{path}: {cause}"))?);
+    let kind = Kind::iter().find(|known| known.key() == kind).ok_or_else(usage)?;
+    let (Local(context), bytes) =
+        (Local::default(), std::fs::read(&path).map_err(|cause| error!(Invalid, "{path}: {cause}"))?);
     let source = Source::new(path.rsplit(['/', '\\']).next().unwrap_or(&path), context.store_file(bytes)?);
-    describe(kind, source, &context)?.iter().for_each(|notice| eprintln!("{}: {}", notice.level(), notice.text()));
+    describe(kind, source, &context)?.iter().for_each(|notice| eprintln!("{}: {}", notice.label(), notice.text));
     Ok(())
 }
 

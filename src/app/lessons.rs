@@ -20,12 +20,12 @@ const LESSONS: [Lesson; 5] = [
         steps: &[
             (
                 Route::Profiles,
-                r#"{"profiles":{"preparation":{"interval_mm":0.125}}}"#,
+                r#"{"joint_sets":{"items":{"1":{"profiles":{"preparation":{"interval_mm":0.125}}}}}}"#,
                 "These traces have a point every 0.125 mm. Note Z2 and JRC of S01 in the table.",
             ),
             (
                 Route::Profiles,
-                r#"{"profiles":{"preparation":{"interval_mm":2}}}"#,
+                r#"{"joint_sets":{"items":{"1":{"profiles":{"preparation":{"interval_mm":2}}}}}}"#,
                 "Now the statistics use a point every 2 mm. Z2 has fallen by over a third, though the rock is the same. JRC has not moved, because its equation always gets points 0.5 mm apart.",
             ),
             (
@@ -42,17 +42,17 @@ const LESSONS: [Lesson; 5] = [
         steps: &[
             (
                 Route::Explore,
-                r#"{"study":{"mixture":{"classes":3,"steps":0,"seed":3}}}"#,
+                r#"{"studies":{"items":{"1":{"mixture":{"classes":3,"steps":0,"seed":3}}}}}"#,
                 "Go down to “Latent classes”. Three rows were picked at random, and every row has joined the nearest. Note the log-likelihood.",
             ),
             (
                 Route::Explore,
-                r#"{"study":{"mixture":{"classes":3,"steps":2,"seed":3}}}"#,
+                r#"{"studies":{"items":{"1":{"mixture":{"classes":3,"steps":2,"seed":3}}}}}"#,
                 "Two steps on. In each, rows are shared among the classes by likelihood, and then each ellipse moves to fit its share.",
             ),
             (
                 Route::Explore,
-                r#"{"study":{"mixture":{"classes":3,"steps":100,"seed":3}}}"#,
+                r#"{"studies":{"items":{"1":{"mixture":{"classes":3,"steps":100,"seed":3}}}}}"#,
                 "The likelihood has stopped rising. Change the seed of the starts: EM can end somewhere else, which is why it is run several times.",
             ),
             (
@@ -69,17 +69,17 @@ const LESSONS: [Lesson; 5] = [
         steps: &[
             (
                 Route::Fitting,
-                r#"{"study":{"race":{"formula":"M6","generations":1}}}"#,
+                r#"{"studies":{"items":{"1":{"race":{"formula":"m6","generations":1}}}}}"#,
                 "Go down to “Optimiser race”. Seventy sets of M6's coefficients lie at random in the search box, and all fit badly.",
             ),
             (
                 Route::Fitting,
-                r#"{"study":{"race":{"formula":"M6","generations":40}}}"#,
+                r#"{"studies":{"items":{"1":{"race":{"formula":"m6","generations":40}}}}}"#,
                 "Each member is challenged by another plus the difference of two more. As the cloud shrinks, so do the steps.",
             ),
             (
                 Route::Fitting,
-                r#"{"study":{"race":{"formula":"M6","generations":1000}}}"#,
+                r#"{"studies":{"items":{"1":{"race":{"formula":"m6","generations":1000}}}}}"#,
                 "The cloud has reached the least-squares optimum. M6 has only one valley, so an optimiser that ends higher is slow, not trapped.",
             ),
         ],
@@ -91,17 +91,17 @@ const LESSONS: [Lesson; 5] = [
         steps: &[
             (
                 Route::Study,
-                r#"{"study":{"settings":{"tuning":"Off"},"model":"Level-wise boosting"}}"#,
+                r#"{"studies":{"items":{"1":{"settings":{"tuning":"Off"},"model":"level-wise"}}}}"#,
                 "Read the column “Training R²”. The boosted trees are nearly perfect on the rows that they were fitted to.",
             ),
             (
                 Route::Models,
-                r#"{"study":{"settings":{"tuning":"Off"},"model":"Level-wise boosting"}}"#,
+                r#"{"studies":{"items":{"1":{"settings":{"tuning":"Off"},"model":"level-wise"}}}}"#,
                 "Now read “Held-out R²”, scored on stretches of tunnel that the model never saw. Compare the two scatter plots below.",
             ),
             (
                 Route::Models,
-                r#"{"study":{"settings":{"tuning":"Off"},"model":"M6"}}"#,
+                r#"{"studies":{"items":{"1":{"settings":{"tuning":"Off"},"model":"m6"}}}}"#,
                 "M6 has seven coefficients, too few to memorise noise, and its two plots look alike. This log was generated from M6, which favours the formulas.",
             ),
         ],
@@ -113,17 +113,17 @@ const LESSONS: [Lesson; 5] = [
         steps: &[
             (
                 Route::Models,
-                r#"{"study":{"settings":{"combiner":"Weights"},"model":"HELIOS-Stack"}}"#,
+                r#"{"studies":{"items":{"1":{"settings":{"combiner":"Weights"},"model":"stack"}}}}"#,
                 "Find “Weights of the stack”. The weights come from predictions on rows that each learner had not seen. Compare the stack's held-out R² with its best learner's.",
             ),
             (
                 Route::Models,
-                r#"{"study":{"settings":{"combiner":"Booster"},"model":"HELIOS-Stack"}}"#,
+                r#"{"studies":{"items":{"1":{"settings":{"combiner":"Booster"},"model":"stack"}}}}"#,
                 "Now boosted trees do the combining. With 112 rows they have room to overfit. What happened to the held-out score?",
             ),
             (
                 Route::Study,
-                r#"{"study":{"settings":{"paper":true}}}"#,
+                r#"{"studies":{"items":{"1":{"settings":{"paper":true}}}}}"#,
                 "These are the paper's settings, with one 80/20 split. Change the seed under Study settings a few times: 23 test rows cannot rank models.",
             ),
         ],
@@ -147,7 +147,7 @@ pub fn step(query: &str) -> Option<Step> {
 fn href(number: usize, step: usize) -> Option<String> {
     let (route, settings, _) = LESSONS[number].steps.get(step)?;
     Some(format!(
-        "{}?lesson={}.{}&example={}&settings={}",
+        "{}?lesson={}.{}&example={}&format=2&settings={}",
         route.href(),
         number + 1,
         step + 1,

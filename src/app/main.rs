@@ -2,8 +2,8 @@
 
 mod components;
 mod lessons;
-mod pages;
 mod route;
+mod screens;
 mod services;
 mod shell;
 

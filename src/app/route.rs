@@ -1,7 +1,8 @@
 //! Hash routes, which work from any folder of a static host.
 
+use Route::*;
 use leptos::prelude::*;
-use rockbench::import::Kind;
+use workbench::project::Kind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
@@ -20,8 +21,6 @@ pub enum Route {
     Lessons,
     Projects,
 }
-
-use Route::*;
 
 const ROUTES: [(Route, &str, &str); 14] = [
     (Home, "", "Rockbench"),

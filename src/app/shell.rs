@@ -7,10 +7,10 @@ use crate::services::intake::Intake;
 use crate::services::study::Fitting;
 use crate::services::workspace::{Saving, Workspace};
 use crate::services::{links, pool};
-use crate::{lessons, pages};
+use crate::{lessons, screens};
 use leptos::prelude::*;
-use rockbench::document::list;
 use wasm_bindgen::JsValue;
+use workbench::VERSION;
 
 pub fn shell() -> impl IntoView {
     let (busy, workspace, display) = (Busy::provide(), Workspace::provide(), Display::provide());
@@ -36,7 +36,7 @@ pub fn shell() -> impl IntoView {
         }
     });
     let link = move |to: Route| view! { <a href=to.href() aria-current=move || (route.get().section() == to).then_some("page")>{to.title()}</a> };
-    let page = move || (workspace.generation.get() > 0).then(|| pages::page(route.get()));
+    let page = move || (workspace.generation.get() > 0).then(|| screens::page(route.get()));
     view! {
         <button class="skip" on:click=move |_| main.get().map_or((), |main| main.focus().unwrap_or_default())>"Skip to the page"</button>
         <header>
@@ -50,7 +50,7 @@ pub fn shell() -> impl IntoView {
             {move || address.with(|address| lessons::banner(&address.1))}
             {page}
         </main>
-        <footer>{saved(workspace)} {share(workspace, route)} <span>"Rockbench " {rockbench::VERSION} ". No data leaves this browser."</span></footer>
+        <footer>{saved(workspace)} {share(workspace, route)} <span>"Rockbench " {VERSION} ". No data leaves this browser."</span></footer>
         <div class="dock">{undo(workspace)} {status(busy)}</div>
     }
 }
@@ -90,7 +90,7 @@ fn messages(workspace: Workspace) -> impl IntoView {
         let text = format!(
             "Your work is not being saved, because the browser's storage is full or blocked ({cause}). Download the project to keep it."
         );
-        alert(text, pages::download_project())
+        alert(text, screens::download_project())
     };
     view! {
         {move || failure.get().map(unsaved)}
@@ -108,15 +108,17 @@ fn saved(workspace: Workspace) -> impl IntoView {
 }
 
 fn share(workspace: Workspace, route: Memo<Route>) -> impl IntoView {
-    let made = RwSignal::new(None::<(String, Vec<String>)>);
-    Effect::new(move || (route.track(), workspace.project.track(), made.set(None)).2);
+    let made = RwSignal::new(None::<(String, String)>);
+    Effect::new(move || {
+        route.track();
+        workspace.project.track();
+        made.set(None);
+    });
     let make = move || {
         made.set(workspace.project.with_untracked(|project| links::to_page(project, route.get_untracked())).ok());
         made.get_untracked().map(|made| made.0).unwrap_or_default()
     };
-    let shown = move |(link, own): (String, Vec<String>)| {
-        let caveat =
-            (!own.is_empty()).then(|| format!("It carries the settings, but not your own files: {}.", list(&own, 3)));
+    let shown = move |(link, caveat): (String, String)| {
         view! { <span class="link"><input aria-label="Link to this page" readonly value=link /> {caveat}</span> }
     };
     view! { {copy_button("Copy link", make)} {move || made.get().map(shown)} }

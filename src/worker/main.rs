@@ -2,14 +2,15 @@
 
 mod wire;
 
+use base::{Result, error};
 use js_sys::{Array, Date, Map, Uint8Array};
-use rockbench::job::{AssetId, Context, Host, dispatch, encode};
-use rockbench::{Result, error};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 use wire::{Reply, Request};
+use workbench::job::{AssetId, Context, Host, encode};
+use workbench::registry::dispatch;
 
 const SMALL_BYTES: usize = 64 << 10;
 const PROGRESS_MS: f64 = 80.0;
@@ -50,7 +51,7 @@ impl Host for Browser {
         let mut content: JsValue = Uint8Array::from(&bytes[..]).into();
         if bytes.len() > SMALL_BYTES {
             content = Blob::new_with_u8_array_sequence(&Array::of1(&content))
-                .map_err(|_| error!("The browser has no room for the result."))?
+                .map_err(|_| error!(Platform, "The browser has no room for the result."))?
                 .into();
         }
         for map in [&self.given, &self.made] {

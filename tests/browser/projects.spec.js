@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import { App, DRIVE, expect, file, log, near, PROFILES, test } from "./support/app.js";
-import { ROOT } from "./support/site.js";
+import { App, DRIVE, expect, file, log, PROFILES, test } from "./support/app.js";
 
 async function stackPrediction(app) {
   await app.go("#/study/predict");
@@ -26,7 +24,7 @@ test("a reload and a project file give identical predictions with no refit", asy
   await clean.open(saved);
   expect([await stackPrediction(clean), await fits(clean.page)]).toEqual([predicted, 0]);
   await clean.go("#/projects");
-  const newer = zipSync({ "project.json": strToU8('{"rockbench_format":2,"app_version":"9","project":{}}') });
+  const newer = zipSync({ "project.json": strToU8('{"rockbench_format":99,"app_version":"9","project":{}}') });
   for (const [bytes, reason] of [
     [saved.buffer.subarray(0, 5000), "damaged"],
     [newer, "newer"],
@@ -36,13 +34,6 @@ test("a reload and a project file give identical predictions with no refit", asy
   }
   expect(await stackPrediction(clean)).toBe(predicted);
   await clean.page.close();
-});
-
-test("the saved file of format 1 opens", async ({ app }) => {
-  await app.go("#/projects");
-  await app.open(`${ROOT}/tests/saved/format-1.rockbench`);
-  const expected = JSON.parse(readFileSync(`${ROOT}/tests/saved/format-1.rockbench.json`, "utf8")).at(-2);
-  near([Number((await stackPrediction(app)).split("\n")[1].split(",")[1])], [expected], 1e-5);
 });
 
 test("closing the tab during a save leaves the old or the new state, whole", async ({ app, context, site }) => {

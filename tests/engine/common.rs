@@ -1,38 +1,38 @@
 //! What the tests share.
 
-use rockbench::Result;
-use rockbench::document::{Block, Document, ResultTable};
-use rockbench::import::Source;
-use rockbench::job::Local;
-use rockbench::random::{Seed, normal, uniform};
-use rockbench::study::{self, Comparison, Dataset, Family, PlanStudy, Settings, Study};
-use std::io::Write;
+use base::Result;
+use base::random::{Seed, normal, uniform};
+use document::{Block, Document, ResultTable};
+use learn::matrix;
+use rock::roughness::Surface;
 use std::rc::Rc;
+use strum::IntoEnumIterator;
+use workbench::features::study::{self, Comparison, Dataset, Family, PlanStudy, Scored, Settings, Study};
+use workbench::features::surfaces::Scan;
+use workbench::intake::Source;
+use workbench::job::Context;
+use workbench::project::Part;
+use workbench::registry::Local;
 
-/// The bytes of a file under `../shared/data`. Where that folder is absent, says so and leaves the test.
-macro_rules! shared {
-    ($path:expr) => {
-        match $crate::common::read_shared($path) {
-            Some(bytes) => bytes,
-            None => return,
-        }
-    };
+/// The bytes of a file under `../shared/data`. A test that needs one is ignored, unless `cargo xtask test` finds the folder.
+pub fn shared(path: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../shared/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
-pub(crate) use shared;
 
-#[expect(clippy::explicit_write, reason = "the test runner hides what `eprintln!` writes")]
-pub fn read_shared(path: &str) -> Option<Vec<u8>> {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data");
-    if !folder.exists() {
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED {}: ../shared/data is absent",
-            std::thread::current().name().unwrap_or("")
-        )
-        .unwrap();
-        return None;
+/// A whole scan, without its strays.
+pub fn load_scan(source: &Source, context: &Context) -> Result<Rc<Surface>> {
+    Scan::of(source).surface(context)
+}
+
+/// Finds a study's model as a user does.
+pub trait ByName {
+    fn named(&self, name: &str) -> &Scored;
+}
+
+impl ByName for Comparison {
+    fn named(&self, name: &str) -> &Scored {
+        self.models.iter().find(|model| model.name() == name).unwrap_or_else(|| panic!("no model {name}"))
     }
-    Some(std::fs::read(folder.join(path)).unwrap())
 }
 
 /// A fixed seed and this many cases, unless `PROPTEST_RNG_SEED` and `PROPTEST_CASES` say otherwise.
@@ -96,7 +96,7 @@ pub struct Desk {
 }
 
 impl std::ops::Deref for Desk {
-    type Target = rockbench::job::Context;
+    type Target = Context;
 
     fn deref(&self) -> &Self::Target {
         &self.local.0
@@ -112,7 +112,7 @@ impl Desk {
         self.file("table.csv", table.to_csv().unwrap())
     }
 
-    pub fn show(&self, part: Option<rockbench::pages::Part>) -> Result<Document> {
+    pub fn show(&self, part: Option<Part>) -> Result<Document> {
         Ok(self.local.now(part.unwrap())?.document)
     }
 
@@ -129,7 +129,7 @@ impl Desk {
 }
 
 pub fn formulas_only() -> Settings {
-    Settings { left_out: Family::ALL.to_vec(), ..Settings::default() }
+    Settings { left_out: Family::iter().collect(), ..Settings::default() }
 }
 
 /// Friedman's first benchmark: five inputs, and the target as a sixth column.
@@ -160,5 +160,5 @@ pub fn from_json<T: serde::de::DeserializeOwned>(value: &serde_json::Value) -> T
 }
 
 pub fn rows_from_json(value: &serde_json::Value) -> ndarray::Array2<f64> {
-    rockbench::learn::matrix(&from_json::<Vec<Vec<f64>>>(value)).reversed_axes()
+    matrix(&from_json::<Vec<Vec<f64>>>(value)).reversed_axes()
 }

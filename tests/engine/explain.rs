@@ -1,25 +1,27 @@
 //! Exploring a table and explaining a model.
 
 use crate::common::*;
-use rockbench::explain::{Sensitivity, Shapley, ale, lime, partial_dependence, permutation_rises};
-use rockbench::explore::mixture::{self, Covariance, Points};
-use rockbench::explore::{grey, variance_inflation};
-use rockbench::learn::{ForestSettings, Linear, Predict, Scaler, columns, matrix};
-use rockbench::random::{Seed, normal};
-use rockbench::stats::{mean, shares, variance};
+use base::random::{Seed, normal};
+use base::stats::{mean, shares, variance};
+use learn::explain::{Sensitivity, Shapley, ale, lime, partial_dependence, permutation_rises};
+use learn::explore::mixture::{self, Covariance, Points};
+use learn::explore::{grey, variance_inflation};
+use learn::tree::ForestSettings;
+use learn::{Linear, Predict, Scaler, columns, matrix};
 
 #[test]
+#[ignore = "needs ../shared/data"]
 #[expect(clippy::approx_constant, reason = "3.14 is a share in the paper")]
 fn queens_meets_the_papers_tables() {
     let desk = Desk::default();
-    let (study, comparison) = desk.study(&desk.file("queens.csv", shared!("queens-tbm/queens.csv")), formulas_only());
+    let (study, comparison) = desk.study(&desk.file("queens.csv", shared("queens-tbm/queens.csv")), formulas_only());
     let (data, x) = (&comparison.data, comparison.data.x());
     all_near(
         &grey(&columns(x), &data.y, 0.5).iter().map(|g| g.grade).collect::<Vec<_>>(),
         &[0.73047, 0.70700, 0.71197, 0.60914, 0.70055],
         1e-5,
     );
-    let model = |name: &str| study.model(study.entry(name).unwrap(), &desk).unwrap();
+    let model = |name: &str| study.model(&comparison.named(name).entry, &desk).unwrap();
     for (name, table_7) in [
         ("M1", [49.63, 24.83, 11.33, 11.07, 3.14]),
         ("M2", [46.36, 26.10, 10.64, 10.27, 6.63]),

@@ -1,10 +1,13 @@
 //! Ordinary files read like clean ones, and the rest get a message that names the cause.
 
 use crate::common::*;
-use rockbench::import::{Answer, DecimalMark, Kind, Role, Source};
-use rockbench::roughness::{Preparation, ProfileSet, Results};
-use rockbench::study::{Dataset, Preset};
+use base::DecimalMark;
+use rock::roughness::Preparation;
 use std::io::Write;
+use workbench::features::profiles::{ProfileSet, Results};
+use workbench::features::study::{Dataset, Preset};
+use workbench::intake::{Answer, Role, Source};
+use workbench::project::Kind;
 
 const HEADER: &str = "Chainage (m),BI (kN/mm),UCS (MPa),α (°),DPW (m),BTS (MPa),ROP (m/h)";
 
@@ -45,7 +48,7 @@ fn same(bytes: impl Into<Vec<u8>>) -> String {
         .flat_map(|row| [&[data.chainage_m[row]], &data.x().row(row).to_vec()[..], &[data.y[row]]].concat())
         .collect();
     all_near(&found, rows().as_flattened(), 1e-6);
-    data.notices.iter().map(|notice| notice.text()).collect()
+    data.notices.iter().map(|notice| notice.text.as_str()).collect()
 }
 
 pub fn answered(source: &Source, answer: Answer) -> Source {
@@ -216,7 +219,7 @@ fn names_and_units_of_columns() {
         "UCS"
     );
     for (name, role) in [("Z₂", Role::Z2), ("i_ave", Role::Iave), ("iave (°)", Role::Iave), ("SD_h", Role::Sdh)] {
-        assert_eq!(Role::of_heading(name, Kind::Study.roles()), Some(role));
+        assert_eq!(Role::of_heading(name, Kind::Study.schema().roles), Some(role));
     }
 }
 
@@ -316,8 +319,8 @@ fn limits_are_named() {
         5000
     );
     refused(ProfileSet::load(&[desk.file("t", table(3, 5002))], &desk), &["5,000 profiles"]);
-    refused(Kind::Study.check_size(100_000_001), &["100 MB"]);
-    refused(Kind::Scan.check_size(300_000_001), &["300 MB"]);
+    refused(Kind::Study.schema().limits.check_size(100_000_001), &["100 MB"]);
+    refused(Kind::Scan.schema().limits.check_size(300_000_001), &["300 MB"]);
     refused(
         desk.dataset("bomb.xlsx", zipped(&[("xl/worksheets/sheet1.xml", &vec![b' '; 100_000_001])])),
         &["unzips", "100 MB"],

@@ -1,36 +1,39 @@
 //! Forecasts of a drive.
 
 use crate::common::*;
-use rockbench::document::{Block, Document, ResultTable};
-use rockbench::examples::tunnel_log;
-use rockbench::import::{Answer, Kind};
-use rockbench::learn::{Predict, columns};
-use rockbench::pages::{Part, RateStudy, forecast};
-use rockbench::random::{Seed, normal};
-use rockbench::study::{Dataset, Study};
-use rockbench::tunnel::forecast::{Forecast, Settings, Simulation, percentiles};
-use rockbench::tunnel::{Drive, MODELS, RateModel, published_inputs};
+use base::Result;
+use base::random::{Seed, normal};
+use document::{Block, Document, ResultTable};
+use learn::{Predict, columns};
+use rock::tunnel::forecast::{Forecast, Settings, Simulation, percentiles};
+use rock::tunnel::{MODELS, RateModel};
+use strum::IntoEnumIterator;
+use workbench::features::forecast::{self, DriveTable, ModelChoice, RateStudy, rate_model};
+use workbench::features::study::example::tunnel_log;
+use workbench::features::study::{self, Comparison, Dataset, Family, ModelId, PlanStudy, Study, run};
+use workbench::intake::{Answer, published_inputs};
+use workbench::project::{Kind, Part, Project};
 
 const DRIVE: &str =
     "From,To,BI,UCS,α,DPW,BTS\n0,500,30,140,45,0.8,9.5\n500,800,50,190,20,1.6,10\n800,1000,35,150,60,0.2,9\n";
 
 fn simulate(desk: &Desk, drive: impl Into<Vec<u8>>, model: &RateModel, settings: &Settings) -> Forecast {
-    let sheet = Kind::Drive.sheet(&desk.file("drive", drive), desk).unwrap();
-    let drive = Drive::read(&sheet).unwrap();
-    let ground = drive.ground(&sheet, &model.inputs, None, &mut Vec::new()).unwrap();
-    Simulation { drive: &drive, ground: &ground, model, settings, recalibrate: true }.run()
+    let table = DriveTable::load(&desk.file("drive", drive), desk).unwrap();
+    let ground = table.ground(&published_inputs(), None, &mut Vec::new()).unwrap();
+    Simulation { drive: &table.drive, ground: &ground, model, settings, recalibrate: true }.run()
 }
 
 fn published() -> RateModel {
     RateModel::published(&MODELS[5]).unwrap()
 }
 
-fn page(drive: &str, study: Option<(&Desk, Study)>) -> rockbench::Result<Document> {
+fn page(drive: &str, study: Option<(&Desk, Study)>) -> Result<Document> {
     let own = Desk::default();
-    let (desk, study) = study.map_or((&own, RateStudy::None), |(desk, study)| (desk, RateStudy::Fitted(study.into())));
+    let (desk, studies) =
+        study.map_or((&own, Vec::new()), |(desk, study)| (desk, vec![RateStudy::Fitted(study.into())]));
     let settings = forecast::Settings { bearing_deg: Some(90.0), ..Default::default() };
     desk.local
-        .now(Part::Forecast(forecast::Input { source: desk.file("drive", drive), settings, study }))
+        .now(Part::Forecast(forecast::Input { source: desk.file("drive", drive), settings, studies }))
         .map(|shown| shown.document)
 }
 
@@ -115,15 +118,15 @@ fn p10_to_p90_holds_the_true_duration_four_times_in_five() {
         let edges = |row: usize| [50.0 * row as f64, 50.0 * (row + 1) as f64];
         let mut plan = desk
             .local
-            .now(rockbench::study::PlanStudy {
+            .now(PlanStudy {
                 source: desk.file("log", rows_as_table(&ground, 0..80, edges, Some(&rates))),
                 settings: formulas_only(),
             })
             .unwrap();
-        plan.waiting.retain(|candidate| candidate.name == "M6");
-        let study = futures::executor::block_on(rockbench::study::run(&desk.local, plan, |_| {})).unwrap();
-        let comparison = rockbench::study::Comparison::of(&study, &desk).unwrap();
-        let model = RateModel::of_study(&study, &comparison, comparison.chosen("M6"), &desk).unwrap();
+        plan.waiting.retain(|candidate| candidate.id.name() == "M6");
+        let study = futures::executor::block_on(run(&desk.local, plan, |_| {})).unwrap();
+        let comparison = Comparison::of(&study, &desk).unwrap();
+        let model = rate_model(&study, &comparison, comparison.named("M6"), &desk).unwrap();
         let [p10, _, p90] = percentiles(
             &simulate(
                 &desk,
@@ -141,9 +144,10 @@ fn p10_to_p90_holds_the_true_duration_four_times_in_five() {
 
 /// The figures of `docs/validation.md`.
 #[test]
+#[ignore = "needs ../shared/data"]
 fn the_first_three_fifths_of_queens_forecast_the_rest() {
     let desk = Desk::default();
-    let data = desk.dataset("queens.csv", shared!("queens-tbm/queens.csv")).unwrap();
+    let data = desk.dataset("queens.csv", shared("queens-tbm/queens.csv")).unwrap();
     // Each row stands for an equal share of the stretch, since stations repeat.
     let (start, spacing) = (data.chainage_m[91], (data.chainage_m[150] - data.chainage_m[91]) / 59.0);
     let edges = |row: usize| [row, row + 1].map(|row| start + spacing * (row as f64 - 91.0));
@@ -151,7 +155,7 @@ fn the_first_three_fifths_of_queens_forecast_the_rest() {
         &desk.file("log", rows_as_table(&data, 0..91, |row| [data.chainage_m[row]; 2], Some(&data.y))),
         Default::default(),
     );
-    let model = RateModel::of_study(&study, &comparison, comparison.chosen(""), &desk).unwrap();
+    let model = rate_model(&study, &comparison, comparison.chosen(None), &desk).unwrap();
     let forecast = simulate(&desk, rows_as_table(&data, 91..151, edges, None), &model, &Settings::default());
     let (hours, taken): (f64, f64) =
         (forecast.hours.iter().sum(), data.y[91..].iter().map(|rate| spacing / rate).sum());
@@ -159,7 +163,7 @@ fn the_first_three_fifths_of_queens_forecast_the_rest() {
         forecast.intervals.iter().zip(&data.y[91..]).filter(|(interval, rate)| interval.contains(**rate)).count();
     println!(
         "{}: {hours:.0} h against {taken:.0} h, band {:.0?} h, {covered} of 60 rates covered",
-        comparison.chosen("").name(),
+        comparison.chosen(None).name(),
         percentiles(&forecast.days).map(|days| 7.0 * days)
     );
     near(hours / taken, 1.0, 0.1);
@@ -229,26 +233,26 @@ fn only_inputs_have_ranges_and_a_typed_comma_is_never_guessed() {
     let desk = Desk::default();
     let typed = |rate: &str| {
         let source = desk.file("", format!("From\tTo\tROP\n0\t10\t1,5\n10\t20\t1.85\n20\t30\t{rate}\n"));
-        Kind::Drive.sheet(&crate::files::answered(&source, Answer::Typed), &desk)
+        crate::files::answered(&source, Answer::Typed)
     };
-    assert_eq!(typed("1.620").unwrap().table.columns[2].values, [1.5, 1.85, 1.62]);
-    let doubtful = typed("1,620").unwrap();
-    assert_eq!(doubtful.table.columns[2].label(2), "1,620");
-    refused(Drive::read(&doubtful), &["Row 4, column ROP", "Type 1.62 or 1620"]);
+    let sheet = |rate: &str| Kind::Drive.sheet(&typed(rate), &desk).unwrap();
+    assert_eq!(sheet("1.620").table.columns[2].values, [1.5, 1.85, 1.62]);
+    assert_eq!(sheet("1,620").table.columns[2].label(2), "1,620");
+    refused(DriveTable::load(&typed("1,620"), &desk), &["Row 4, column ROP", "Type 1.62 or 1620"]);
 }
 
 #[test]
 fn a_holdout_says_that_it_cannot_give_a_learners_error() {
-    use rockbench::study::{Family, Settings, Validation};
+    use workbench::features::study::{Family, Settings, Validation};
     let desk = Desk::default();
     let source = desk.table(&tunnel_log(40, &mut Seed(1).rng()).unwrap());
-    let left_out = Family::ALL.into_iter().filter(|family| *family != Family::Forest).collect::<Vec<_>>();
+    let left_out = Family::iter().filter(|family| *family != Family::Forest).collect::<Vec<_>>();
     for (validation, is_unknown) in [(Validation::Holdout, true), (Validation::Blocks, false)] {
         let study = RateStudy::Fitted(
             desk.study(&source, Settings { validation, left_out: left_out.clone(), ..Settings::default() }).0.into(),
         );
-        let settings = forecast::Settings { model: "Random forest".into(), ..Default::default() };
-        let input = forecast::Input { source: desk.file("d.csv", DRIVE), settings, study };
+        let settings = forecast::Settings { model: ModelChoice::OfStudy(1, Family::Forest.id()), ..Default::default() };
+        let input = forecast::Input { source: desk.file("d.csv", DRIVE), settings, studies: vec![study] };
         assert_eq!(format!("{:?}", desk.local.now(Part::Forecast(input)).unwrap()).contains("too narrow"), is_unknown);
     }
 }
@@ -261,8 +265,10 @@ fn a_study_is_the_automatic_model_only_with_skill_and_with_its_inputs() {
     let noise: Vec<f64> = friedman(60, 2)[0].iter().map(|share| 1.0 + share).collect();
     let unskilled = desk.study(&desk.file("log", rows_as_table(&log, 0..60, edges, Some(&noise))), formulas_only()).0;
     let own_input = ResultTable::empty("").number("Wear", friedman(60, 2).remove(0)).number("ROP", noise);
-    let linear_only =
-        rockbench::study::Settings { left_out: rockbench::study::Family::ALL[1..].to_vec(), ..formulas_only() };
+    let linear_only = study::Settings {
+        left_out: Family::iter().filter(|family| *family != Family::Linear).collect(),
+        ..formulas_only()
+    };
     let unsuited = desk.study(&desk.table(&own_input), linear_only).0;
     for (study, reason) in [(unskilled, "better than the mean"), (unsuited, "does not give Wear")] {
         let document = page(DRIVE, Some((&desk, study))).unwrap();
@@ -273,20 +279,22 @@ fn a_study_is_the_automatic_model_only_with_skill_and_with_its_inputs() {
 
 #[test]
 fn a_model_is_never_swapped_while_its_study_is_refitted_or_gone() {
-    let (desk, mut project) = (Desk::default(), rockbench::project::Project::default());
+    let (desk, mut project) = (Desk::default(), Project::default());
     project.set_sources(Kind::Drive, vec![desk.file("drive", DRIVE)]);
     project.set_sources(Kind::Study, vec![desk.table(&tunnel_log(60, &mut Seed(1).rng()).unwrap())]);
     project.study.settings = formulas_only();
     project.study.fitted = Some(desk.study(&project.sources(Kind::Study)[0], formulas_only()).0);
-    let mut hours = |model: &str, seed: u32| {
-        (project.forecast.settings.model, project.study.settings.seed) = (model.into(), seed);
+    let mut hours = |model: ModelChoice, seed: u32| {
+        project.forecast.settings.model = model;
+        project.study.settings.seed = seed;
         desk.show(project.forecast_part()).map(|document| figure(&document, "Boring hours"))
     };
-    assert_ne!(hours("M1", 1).unwrap(), "481.33");
-    refused(hours("M1", 2), &["until the study"]);
-    refused(hours("", 2), &["until the study"]);
-    refused(hours("Random forest", 1), &["Random forest", "not in the study"]);
-    assert_eq!(hours("Published M6", 2).unwrap(), "481.33");
+    let of_study = |id: &str| ModelChoice::OfStudy(1, ModelId(id.into()));
+    assert_ne!(hours(of_study("m1"), 1).unwrap(), "481.33");
+    refused(hours(of_study("m1"), 2), &["until the study"]);
+    refused(hours(ModelChoice::Automatic, 2), &["until the study"]);
+    refused(hours(of_study("forest"), 1), &["Random forest", "not in the study"]);
+    assert_eq!(hours(ModelChoice::Published("m6".into()), 2).unwrap(), "481.33");
 }
 
 #[test]

@@ -1,23 +1,23 @@
 //! Parsing, fitting and writing formulas.
 
 use crate::common::*;
-use rockbench::import::Role;
-use rockbench::learn::formula::{Columns, Effort, FitReport, Fitted, Formula, Limit, Settings, Typed};
-use rockbench::learn::{Predict, matrix};
-use rockbench::random::{Rng, Seed, normal, uniform};
-use rockbench::stats::{Span, linspace, sd};
-use rockbench::study::{Variable, metrics};
-use rockbench::tunnel::{MODELS, published_inputs};
+use base::Result;
+use base::random::{Rng, Seed, normal, uniform};
+use base::stats::{Span, linspace, sd};
+use learn::formula::{Columns, Effort, FitReport, Fitted, Formula, Limit, Settings, Typed};
+use learn::{Predict, matrix, metrics};
+use rock::tunnel::MODELS;
+use workbench::intake::{Role, Variable, published_inputs};
 
 /// Among these inputs, for a target y.
-fn typed(text: &str, inputs: &[&str]) -> rockbench::Result<Typed> {
+fn typed(text: &str, inputs: &[&str]) -> Result<Typed> {
     let named =
         |name: &&str| Variable { name: name.to_string(), ..Variable::of_role(Role::Input, Span::new(0.0, 1.0), 0.5) };
     let inputs: Vec<Variable> = inputs.iter().map(named).collect();
-    Typed::parse(text, Columns { inputs: &inputs, target: &named(&"y"), others: &[] })
+    Typed::parse(text, &Columns { inputs: &inputs, target: &named(&"y"), others: &[] })
 }
 
-fn parse(text: &str) -> rockbench::Result<Formula> {
+fn parse(text: &str) -> Result<Formula> {
     Ok(typed(text, &["x"])?.formula)
 }
 
@@ -54,10 +54,11 @@ const NIST: [(&str, &str); 18] = [
 ];
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn nist_problems_reach_their_certified_sums() {
     let mut unaided = Vec::new();
     for (name, text) in NIST {
-        let bytes = shared!(&format!("nist-strd/{name}.dat"));
+        let bytes = shared(&format!("nist-strd/{name}.dat"));
         let (file, rows) = (String::from_utf8_lossy(&bytes), numbers(&bytes, 60));
         let [y, x] = [0, 1].map(|k| rows.iter().map(|row| row[k]).collect::<Vec<_>>());
         let certified: f64 = file
@@ -92,8 +93,9 @@ fn nist_problems_reach_their_certified_sums() {
 
 /// M5 has a second valley, in which its power of α fades into M4's logarithm.
 #[test]
+#[ignore = "needs ../shared/data"]
 fn m5_finds_its_deeper_valley_on_queens_whatever_the_seed() {
-    let data = Desk::default().dataset("queens.csv", shared!("queens-tbm/queens.csv")).unwrap();
+    let data = Desk::default().dataset("queens.csv", shared("queens-tbm/queens.csv")).unwrap();
     let settings = Settings {
         formula: MODELS[4].fitted().unwrap().formula,
         limits: Vec::new(),
@@ -143,7 +145,7 @@ fn formulas_are_written_as_they_compute() {
     );
     let fitted = Fitted { formula: parse("-x^2 - (a + x)/(b*x) - a^b").unwrap(), coefficients: vec![-2.0, -3.0] };
     assert!(parse(&Fitted { coefficients: vec![1e-32, 1.0], ..fitted.clone() }.text(&["x".into()], 5)).is_ok());
-    assert_eq!(fitted.spreadsheet(1), "=-(A2^2)-(-2+A2)/(-3*A2)-(-2)^(-3)");
+    assert_eq!(fitted.spreadsheet(&["A2".into()]), "=-(A2^2)-(-2+A2)/(-3*A2)-(-2)^(-3)");
 }
 
 #[test]
@@ -197,17 +199,18 @@ fn exact_names_win_and_a_near_miss_is_a_question() {
 
 #[test]
 fn a_formula_that_cannot_be_fitted_stops_no_other_model() {
-    use rockbench::study::TypedFormula;
+    use workbench::features::study::{ModelId, Work};
     let desk = Desk::default();
-    let formulas = ["a*ln(-var0)", "a*gone", "var1 = a*var0", "a*var3"]
-        .map(|text| TypedFormula { text: text.into(), limits: Vec::new() });
-    let settings = rockbench::study::Settings { formulas: formulas.into(), ..formulas_only() };
-    let (study, _) = desk.study(&desk.table(&table_of(&friedman(30, 1))), settings);
+    let mut work = Work { settings: formulas_only(), ..Work::default() };
+    for text in ["a*ln(-var0)", "a*gone", "var1 = a*var0", "a*var3"] {
+        work.add_formula(text.into(), Vec::new());
+    }
+    let (study, _) = desk.study(&desk.table(&table_of(&friedman(30, 1))), work.settings);
     assert_eq!(
-        study.failures.iter().map(|failure| &failure.name).collect::<Vec<_>>(),
+        study.failures.iter().map(|failure| failure.id.name()).collect::<Vec<_>>(),
         ["Formula 2", "Formula 3", "Formula 1"]
     );
-    assert!(study.entry("Formula 4").is_some() && study.entry("Mean (baseline)").is_some());
+    assert!(study.entry(&ModelId::formula(4)).is_some() && study.entry(&ModelId::mean()).is_some());
 }
 
 #[test]

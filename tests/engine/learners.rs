@@ -1,14 +1,17 @@
 //! The learners against the Python libraries, whose values `bench/reference.py` writes.
 
 use crate::common::*;
-use rockbench::learn::stack::weights;
-use rockbench::learn::{BoostSettings, ForestSettings, Learner, Predict, SvrSettings, matrix};
-use rockbench::random::Seed;
-use rockbench::stats::sd;
-use rockbench::study::Family;
-use rockbench::study::fit::Rows;
-use rockbench::study::folds::Split;
-use rockbench::study::metrics::r2;
+use base::random::Seed;
+use base::stats::sd;
+use learn::folds::Split;
+use learn::metrics::r2;
+use learn::stack::weights;
+use learn::svr::SvrSettings;
+use learn::tree::{BoostSettings, ForestSettings};
+use learn::validate::Rows;
+use learn::{Learner, Predict, matrix};
+use strum::IntoEnumIterator;
+use workbench::features::study::Family;
 
 #[test]
 fn deterministic_fits_match_python() {
@@ -58,12 +61,13 @@ fn held_out_r2(learner: &Learner, rows: &Rows) -> f64 {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn each_learner_keeps_up_with_its_python_peer_on_concrete() {
-    let data = Desk::default().dataset("concrete.xls", shared!("concrete/concrete.xls")).unwrap();
+    let data = Desk::default().dataset("concrete.xls", shared("concrete/concrete.xls")).unwrap();
     assert_eq!(data.x().dim(), (1030, 8));
     let peers: std::collections::BTreeMap<String, f64> = from_json(&reference()["concrete_r2"]);
     for (name, peer) in peers {
-        let learner = Family::ALL.into_iter().find(|family| family.name() == name).unwrap().learner(false).unwrap();
+        let learner = Family::iter().find(|family| family.name() == name).unwrap().learner(false).unwrap();
         let ours = held_out_r2(&learner, &Rows { x: data.x().to_owned(), y: data.y.clone() });
         println!("{name}: {ours:.4} against {peer:.4}");
         assert!(ours > peer - 0.015);
@@ -80,7 +84,7 @@ fn the_unit_of_a_column_does_not_matter() {
     let mut scaled = columns.clone();
     scaled[0].iter_mut().for_each(|value| *value *= 6894.757);
     scaled[5].iter_mut().for_each(|value| *value *= 1e-4);
-    for family in Family::ALL {
+    for family in Family::iter() {
         let Some(learner) = family.learner(false) else { continue };
         let tolerance = if matches!(family, Family::Svr | Family::Gam | Family::Linear) { 1e-6 } else { 0.01 };
         let score = held_out_r2(&learner, &rows(&columns));

@@ -11,5 +11,6 @@ mod learners;
 mod profiles;
 mod project;
 mod properties;
+mod saved;
 mod study;
 mod surfaces;

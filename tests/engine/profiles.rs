@@ -1,14 +1,14 @@
 //! Profiles to JRC.
 
 use crate::common::*;
-use rockbench::import::Role;
-use rockbench::import::profiles::Trace;
-use rockbench::random::Seed;
-use rockbench::roughness::equations::STRAIGHT_EDGE;
-use rockbench::roughness::{Analysis, Preparation, Profile, Results, Statistics, fractal, synthetic};
-use rockbench::stats::mean;
+use base::random::{Seed, shuffled};
+use base::stats::{self, mean};
+use base::{Result, Trace};
+use rock::roughness::equations::STRAIGHT_EDGE;
+use rock::roughness::{Analysis, Preparation, Profile, RemarkKind, Statistic, Statistics, fractal, synthetic};
+use workbench::features::profiles::Results;
 
-pub fn analyse(points: Vec<[f64; 2]>) -> rockbench::Result<Analysis> {
+pub fn analyse(points: Vec<[f64; 2]>) -> Result<Analysis> {
     Analysis::of(&Trace { points, ..Trace::default() }, &Preparation::default())
 }
 
@@ -18,11 +18,12 @@ pub fn turned(points: &[[f64; 2]], degrees: f64) -> Vec<[f64; 2]> {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn geomint_gives_the_numpy_values_however_it_is_turned() {
     let desk = Desk::default();
-    let source = desk.file("profiles.csv", shared!("geomint-joint/profiles.csv"));
+    let source = desk.file("profiles.csv", shared("geomint-joint/profiles.csv"));
     let results = Results::load(&[source], &Preparation::default(), &desk).unwrap();
-    let expected = numbers(&shared!("geomint-joint/expected-profiles.csv"), 1);
+    let expected = numbers(&shared("geomint-joint/expected-profiles.csv"), 1);
     assert_eq!(results.analyses.len(), 12);
     for (trace, expected) in results.set.traces.iter().zip(expected) {
         for degrees in [0.0, 20.0, -20.0] {
@@ -49,7 +50,8 @@ fn sine(spacing: f64, length: f64) -> Vec<[f64; 2]> {
 #[test]
 fn a_sine_has_its_closed_form_z2_at_every_interval() {
     for (spacing, interval) in [(0.5, 0.5), (0.1, 0.5), (0.13, 0.5), (0.3, 0.5), (0.05, 1.0)] {
-        let z2 = Statistics::of(&Profile::new(sine(spacing, 100.0), 1.0).unwrap(), interval).unwrap().get(Role::Z2);
+        let z2 =
+            Statistics::of(&Profile::new(sine(spacing, 100.0), 1.0).unwrap(), interval).unwrap().get(Statistic::Z2);
         near(z2 / (0.4 * 2f64.sqrt() * (std::f64::consts::PI * interval / 5.0).sin() / interval), 1.0, 0.005);
     }
 }
@@ -65,7 +67,7 @@ fn the_headline_follows_the_spacing_and_a_long_profile_is_windowed() {
     let long = analyse(sine(0.5, 400.0)).unwrap();
     assert_eq!(long.windows.len(), 4);
     near(long.measured_length_mm(), 100.0, 0.01);
-    assert!(analyse(sine(0.5, 30.0)).unwrap().flags[0].contains("shorter"));
+    assert!(analyse(sine(0.5, 30.0)).unwrap().warning().is_some_and(|remark| remark.kind == RemarkKind::Short));
 }
 
 #[test]
@@ -80,14 +82,10 @@ fn disorder_gaps_overhangs_and_spikes() {
     let check = |change: &dyn Fn(&mut Vec<[f64; 2]>), tolerance: f64, note: &str| {
         let analysis = changed(change).unwrap();
         near(analysis.headline_jrc(), jrc, tolerance);
-        assert!(analysis.notes.concat().contains(note), "{:?}", analysis.notes);
+        assert!(analysis.remarks.iter().any(|remark| remark.text.contains(note)), "{:?}", analysis.remarks);
     };
     check(&|points| points.reverse(), 1e-9, "reversed");
-    check(
-        &|points| *points = rockbench::stats::pick(points, &rockbench::random::shuffled(201, &mut Seed(2).rng())),
-        1e-9,
-        "sorted",
-    );
+    check(&|points| *points = stats::pick(points, &shuffled(201, &mut Seed(2).rng())), 1e-9, "sorted");
     check(&|points| points.swap(20, 150), 1e-9, "sorted");
     check(&|points| points.insert(50, points[50]), 1e-3, "twice");
     check(&|points| points.insert(51, [points[50][0] - 0.1, points[50][1] + 0.2]), 0.01, "overhang");
@@ -151,7 +149,7 @@ fn a_rare_warning_is_not_crowded_out_by_common_ones() {
             .unwrap()
         }
     };
-    let warnings = format!("{:?}", rockbench::roughness::warnings(&(0..8).map(flagged).collect::<Vec<_>>()));
+    let warnings = format!("{:?}", Analysis::notices(&(0..8).map(flagged).collect::<Vec<_>>()));
     assert!(
         warnings.contains("P7: much shorter") && warnings.contains("Likewise P1, P2, P3, P4, P5, P6."),
         "{warnings}"

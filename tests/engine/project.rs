@@ -1,43 +1,51 @@
 //! The project file, the report and the workbook.
 
 use crate::common::*;
+use base::Result;
+use base::random::Seed;
 use calamine::{Data, Reader};
 use futures::executor::block_on;
-use rockbench::examples::{Example, MakeExample, tunnel_log};
-use rockbench::import::{Answer, Role, Source};
-use rockbench::job::encode;
-use rockbench::project::{Export, Pack, Project, Report, ReportFormat, Section, Unpack};
-use rockbench::random::Seed;
-use rockbench::study::{Settings, Tuning, TypedFormula};
+use learn::tuning::Tuning;
 use serde_json::Value;
 use std::io::{Cursor, Read, Write};
+use strum::IntoEnumIterator;
+use workbench::VERSION;
+use workbench::features::study::example::tunnel_log;
+use workbench::features::study::{Family, ModelId, Settings};
+use workbench::intake::{Answer, Role, Source};
+use workbench::job::encode;
+use workbench::project::{Example, Export, FORMAT, MakeExample, Pack, Project, Report, ReportFormat, Section, Unpack};
+use workbench::saved::NativeJson;
 
 /// A small project that has every kind of model in it.
 pub fn project(desk: &Desk) -> Project {
     let mut project = Project { name: "<b>x</b>".into(), ..Project::default() };
     let source = Source { synthetic: true, ..desk.table(&tunnel_log(24, &mut Seed(1).rng()).unwrap()) };
-    let formulas = vec![TypedFormula { text: "a + b*ln(alpha)".into(), limits: Vec::new() }];
-    project.study.settings = Settings { folds: 2, tuning: Tuning::Off, formulas, ..Settings::default() };
+    project.study.settings = Settings { folds: 2, tuning: Tuning::Off, ..Settings::default() };
+    project.study.add_formula("a + b*ln(alpha)".into(), Vec::new());
     project.study.fitted = Some(desk.study(&source, project.study.settings.clone()).0);
     project.study.source = Some(source);
     project.study.typed_row.set("UCS", Some(160.0));
     project.forecast.source = Some(desk.local.now(MakeExample(Example::Drive)).unwrap());
     let profile =
         |i: i32| format!("{},{},{}\n", 0.5 * f64::from(i), f64::from(i).sin() / 9.0, f64::from(i).cos() / 7.0);
-    project.profiles.sources =
+    project.joints.profiles.sources =
         vec![desk.file("<i>.csv", "x,<b>x</b>,=1+1\n".to_string() + &(0..200).map(profile).collect::<String>())];
-    (project.strength.settings.jrc, project.strength.settings.jcs_mpa, project.strength.settings.friction_deg) =
-        (Some(9.0), Some(80.0), Some(30.0));
-    project.profile_detail.references = Some(project.profiles.clone());
+    (
+        project.joints.strength.settings.jrc,
+        project.joints.strength.settings.jcs_mpa,
+        project.joints.strength.settings.friction_deg,
+    ) = (Some(9.0), Some(80.0), Some(30.0));
+    project.joints.profile_detail.references = Some(project.joints.profiles.clone());
     let heights = (0..400).map(|i| format!("{} {} {:.3}\n", i % 20, i / 20, f64::from(i).sin() / 5.0));
     let answers = vec![Answer::LengthUnit("mm".into()), Answer::Role(2, Role::Height), Answer::Proceed];
-    project.surface.source = Some(Source { answers, ..desk.file("scan.xyz", heights.collect::<String>()) });
-    project.strength.source = Some(desk.local.now(MakeExample(Example::ShearTests)).unwrap());
+    project.joints.surface.source = Some(Source { answers, ..desk.file("scan.xyz", heights.collect::<String>()) });
+    project.joints.strength.source = Some(desk.local.now(MakeExample(Example::ShearTests)).unwrap());
     project
 }
 
-pub fn unpack(desk: &Desk, bytes: Vec<u8>) -> rockbench::Result<Project> {
-    desk.local.now(Unpack(desk.store_file(bytes).unwrap()))
+pub fn unpack(desk: &Desk, bytes: Vec<u8>) -> Result<Project> {
+    block_on(desk.local.now(Unpack(desk.store_file(bytes).unwrap()))?.open::<NativeJson>(&desk.local))
 }
 
 pub fn pack(desk: &Desk, project: Project) -> Vec<u8> {
@@ -46,14 +54,14 @@ pub fn pack(desk: &Desk, project: Project) -> Vec<u8> {
 
 /// Every model's prediction for the typed row, and the lower end of its interval, which rests on the held-out rows.
 fn predictions(desk: &Desk, mut project: Project) -> Vec<f64> {
-    let names: Vec<String> =
-        project.current_study().unwrap().entries.iter().map(|entry| entry.candidate.name.clone()).collect();
-    let predict = |name: String| {
-        project.study.model = name;
-        let shown = desk.local.now(project.study_part(project.predict_view()).unwrap()).unwrap();
+    let ids: Vec<ModelId> =
+        project.current_study().unwrap().entries.iter().map(|entry| entry.candidate.id.clone()).collect();
+    let predict = |id: ModelId| {
+        project.study.model = Some(id);
+        let shown = desk.local.now(project.study_part(project.study.predict_view()).unwrap()).unwrap();
         [1, 2].map(|column| shown.document.tables().next().unwrap().columns[column].numbers().unwrap()[0])
     };
-    names.into_iter().flat_map(predict).collect()
+    ids.into_iter().flat_map(predict).collect()
 }
 
 #[test]
@@ -79,8 +87,7 @@ fn saved_settings(file: Vec<u8>) -> Value {
 /// A field that has been renamed would take its default in silence.
 fn assert_kept(old: &Value, new: &Value, path: String) {
     match old {
-        // Spikes are now left out unless `keep_spikes` says otherwise.
-        Value::Object(fields) => fields.iter().filter(|(key, _)| *key != "remove_spikes").for_each(|(key, old)| {
+        Value::Object(fields) => fields.iter().for_each(|(key, old)| {
             assert_kept(old, new.get(key).unwrap_or_else(|| panic!("{path}/{key} is lost")), format!("{path}/{key}"))
         }),
         Value::Array(items) => (0..items.len()).for_each(|k| assert_kept(&items[k], &new[k], format!("{path}/{k}"))),
@@ -91,17 +98,17 @@ fn assert_kept(old: &Value, new: &Value, path: String) {
 /// Each format that has been released has a file here, which is never written again.
 #[test]
 fn every_released_format_still_opens_whole() {
-    for format in 1..=rockbench::project::FORMAT {
+    for format in 1..=FORMAT {
         let (desk, path) =
             (Desk::default(), format!("{}/tests/saved/format-{format}.rockbench", env!("CARGO_MANIFEST_DIR")));
         let project = unpack(&desk, std::fs::read(&path).unwrap()).unwrap();
-        if format == rockbench::project::FORMAT {
+        if format == FORMAT {
             let [old, new] = [std::fs::read(&path).unwrap(), pack(&desk, project.clone())].map(saved_settings);
             assert_kept(&old, &new, String::new());
         }
         let expected: Vec<f64> = serde_json::from_slice(&std::fs::read(path + ".json").unwrap()).unwrap();
         all_near(&predictions(&desk, project.clone()), &expected, 1e-6);
-        for part in Section::ALL.into_iter().flat_map(|section| section.parts(&project)) {
+        for part in Section::iter().flat_map(|section| section.parts(&project)) {
             assert!(!desk.local.now(part).unwrap().document.blocks.is_empty());
         }
     }
@@ -127,7 +134,8 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
     let mut project = project(&desk);
     project.details.notes = "Checked on site".into();
     let in_cm = ["m", "cm"].map(|unit| Answer::LengthUnit(unit.into())).to_vec();
-    project.profiles.sources.push(Source { answers: in_cm, ..project.profiles.sources[0].clone() });
+    let sources = &mut project.joints.profiles.sources;
+    sources.push(Source { answers: in_cm, ..sources[0].clone() });
     let export = |format| {
         let show = async |part| desk.local.now(part);
         let report = block_on(Report::gather(project.clone(), "2027-01-02".into(), format, show, drop)).unwrap();
@@ -136,7 +144,7 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
     let html = String::from_utf8(export(ReportFormat::Html)).unwrap();
     assert!(html.contains("&lt;b&gt;x&lt;/b&gt;") && !html.contains("<b>x</b>") && !html.contains("<i>"));
     assert!(
-        ["Model comparison", "Forecast by section", "synthetic", "Tatone", "study 1", rockbench::VERSION]
+        ["Model comparison", "Forecast by section", "synthetic", "Tatone", "study 1", VERSION]
             .iter()
             .all(|part| html.contains(part))
     );
@@ -159,7 +167,8 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
 fn a_part_is_the_same_on_any_number_of_workers() {
     let desk = Desk::default();
     let mut project = project(&desk);
-    (project.study.model, project.study.race.generations) = ("Random forest".into(), 20);
+    project.study.model = Some(Family::Forest.id());
+    project.study.race.generations = 20;
     for part in [Section::Explanation, Section::Race].into_iter().flat_map(|section| section.parts(&project)) {
         let [alone, shared @ ..] =
             [1, 2, 7].map(|workers| encode(&block_on(part.clone().show(&desk.local, workers)).unwrap()).unwrap());

@@ -2,16 +2,17 @@
 
 use crate::common::*;
 use crate::profiles::{analyse, turned};
+use base::random::Seed;
+use document::{Block, ResultTable, chart};
+use learn::formula::{Fitted, Formula};
+use learn::{Predict, matrix};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use rockbench::document::{Block, ResultTable};
-use rockbench::import::{Answer, Inspect, Kind};
-use rockbench::learn::formula::{Fitted, Formula};
-use rockbench::learn::{Predict, matrix};
-use rockbench::project::{Project, Section};
-use rockbench::random::Seed;
-use rockbench::roughness::synthetic;
-use rockbench::tunnel::published_inputs;
+use rock::roughness::synthetic;
+use strum::IntoEnumIterator;
+use workbench::features::profiles::Results;
+use workbench::intake::{Answer, published_inputs};
+use workbench::project::{Inspect, Kind, Project, Section};
 
 const PIECES: [&str; 32] = [
     ",",
@@ -160,12 +161,10 @@ fn open(kind: Kind, bytes: Vec<u8>, answered: bool) {
         .is_none()
     {
         project.set_sources(kind, vec![source]);
-        (project.forecast.settings.simulation.draws, project.strength.settings.friction_deg) =
+        (project.forecast.settings.simulation.draws, project.joints.strength.settings.friction_deg) =
             (100, (kind == Kind::ShearTests).then_some(30.0));
-        for shown in Section::ALL
-            .into_iter()
-            .flat_map(|section| section.parts(&project))
-            .filter_map(|part| desk.local.now(part).ok())
+        for shown in
+            Section::iter().flat_map(|section| section.parts(&project)).filter_map(|part| desk.local.now(part).ok())
         {
             for block in &shown.document.blocks {
                 if let Block::Charts(charts) = block {
@@ -173,7 +172,7 @@ fn open(kind: Kind, bytes: Vec<u8>, answered: bool) {
                         charts
                             .iter()
                             .filter(|chart| chart.field.is_none())
-                            .all(|chart| rockbench::chart::svg(chart, 400, true).is_ok())
+                            .all(|chart| chart::svg(chart, 400, true).is_ok())
                     );
                 }
             }
@@ -195,7 +194,7 @@ proptest! {
     }
 
     #[test]
-    fn no_bytes_make_a_reader_panic(kind in select(Project::KINDS.to_vec()), start in select(vec!["", "PK\x03\x04", "ply\n", "solid "]), bytes: Vec<u8>) {
+    fn no_bytes_make_a_reader_panic(kind in select(Kind::iter().collect::<Vec<_>>()), start in select(vec!["", "PK\x03\x04", "ply\n", "solid "]), bytes: Vec<u8>) {
         open(kind, [start.as_bytes(), &bytes].concat(), true);
     }
 
@@ -236,7 +235,7 @@ proptest! {
         let column = |k: usize| moved.iter().map(move |point| (point[k] + offset) / unit.1);
         let desk = Desk::default();
         let source = desk.table(&ResultTable::empty("").number(format!("x ({})", unit.0), column(0)).number(format!("y ({})", unit.0), column(1)));
-        let found = rockbench::roughness::Results::load(&[source], &Default::default(), &desk).unwrap().analyses[0].statistics.values;
+        let found = Results::load(&[source], &Default::default(), &desk).unwrap().analyses[0].statistics.values;
         all_near(&found, &analyse(points).unwrap().statistics.values, 1e-6);
         prop_assert!(1.0 <= found[1] && found[1] <= found[0].hypot(1.0) && found[3].to_radians().tan() <= found[0]);
     }

@@ -1,19 +1,19 @@
 //! Whole studies: their folds, scores, recommendation and intervals.
 
 use crate::common::*;
-use rockbench::examples::{Example, MakeExample};
-use rockbench::learn::{Learner, Model, Predict, columns, matrix};
-use rockbench::pages::Part;
-use rockbench::pages::study::{TypedRow, View};
-use rockbench::random::{Seed, shuffled};
-use rockbench::stats::{mean, pick};
-use rockbench::study::folds::Folds;
-use rockbench::study::metrics::Metric;
-use rockbench::study::{Comparison, Entry, Family, Preset, STACK, Settings, Tuning, TypedFormula, Validation};
+use base::random::{Seed, shuffled};
+use base::stats::{mean, pick};
+use learn::metrics::Metric;
+use learn::tuning::Tuning;
+use learn::{Model, Predict, columns, matrix};
+use workbench::features::study::{
+    Comparison, Entry, Family, Folds, ModelId, Preset, Settings, TypedFormula, TypedRow, Validation, View,
+};
+use workbench::project::{Example, MakeExample, Part};
 
 fn held_out(comparison: &Comparison, name: &str) -> f64 {
-    assert_eq!(comparison.chosen(name).name(), name);
-    comparison.chosen(name).held_out.score(Metric::R2)
+    assert_eq!(comparison.named(name).name(), name);
+    comparison.named(name).held_out.score(Metric::R2)
 }
 
 fn untuned() -> Settings {
@@ -21,46 +21,51 @@ fn untuned() -> Settings {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn queens_gives_the_six_optima_for_every_seed() {
     let desk = Desk::default();
-    let source = desk.file("queens.xlsx", shared!("queens-tbm/queens.xlsx"));
+    let source = desk.file("queens.xlsx", shared("queens-tbm/queens.xlsx"));
     for seed in 0..10 {
         let (study, comparison) = desk.study(&source, Settings { seed, ..formulas_only() });
         let training =
-            ["M1", "M2", "M3", "M4", "M5", "M6"].map(|name| comparison.chosen(name).training.score(Metric::R2));
+            ["M1", "M2", "M3", "M4", "M5", "M6"].map(|name| comparison.named(name).training.score(Metric::R2));
         all_near(&training, &[0.62042, 0.62946, 0.65789, 0.66742, 0.67008, 0.68613], 1e-5);
         all_near(&["M1", "M3", "M6"].map(|name| held_out(&comparison, name)), &[0.563, 0.626, 0.636], 1e-3);
-        let Model::Formula(m6, report) = &study.model(study.entry("M6").unwrap(), &desk).unwrap().top else { panic!() };
+        let Model::Formula(m6, report) = &study.model(&comparison.named("M6").entry, &desk).unwrap().top else {
+            panic!()
+        };
         all_near(&m6.coefficients, &[0.7314, 0.0384, -0.0040, 0.1866, 0.0987, -0.0091, 0.0136], 6e-5);
         near(report.convergence.last().unwrap()[1], 0.040367, 1e-5);
     }
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn queens_recommends_a_formula_and_exposes_the_trees() {
     let desk = Desk::default();
     let (study, comparison) =
-        desk.study(&desk.file("queens.csv", shared!("queens-tbm/queens.csv")), Settings::default());
+        desk.study(&desk.file("queens.csv", shared("queens-tbm/queens.csv")), Settings::default());
     assert!(study.notices.is_empty(), "{:?}", study.notices);
     comparison
         .models
         .iter()
         .for_each(|m| println!("{} {:.3} {:.3}", m.name(), m.held_out.score(Metric::R2), m.training.score(Metric::R2)));
-    assert!(["M3", "M6"].contains(&comparison.chosen("").name()));
-    assert!(comparison.chosen("").held_out.score(Metric::R2) >= 0.6);
+    assert!(["M3", "M6"].contains(&comparison.chosen(None).name().as_str()));
+    assert!(comparison.chosen(None).held_out.score(Metric::R2) >= 0.6);
     assert!(
-        comparison.chosen("Random forest").training.score(Metric::R2) > held_out(&comparison, "Random forest") + 0.4
+        comparison.named("Random forest").training.score(Metric::R2) > held_out(&comparison, "Random forest") + 0.4
     );
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn the_stack_keeps_up_with_its_best_base_and_intervals_cover_on_concrete() {
     let desk = Desk::default();
-    let source = desk.file("concrete.xls", shared!("concrete/concrete.xls"));
+    let source = desk.file("concrete.xls", shared("concrete/concrete.xls"));
     let (_, comparison) = desk.study(&source, Settings::default());
     let best = Family::BASES.map(|family| held_out(&comparison, family.name())).into_iter().fold(0.0, f64::max);
-    println!("stack {} against {best}", held_out(&comparison, STACK));
-    assert!(held_out(&comparison, STACK) > best - 0.005);
+    println!("stack {} against {best}", held_out(&comparison, Family::Stack.name()));
+    assert!(held_out(&comparison, Family::Stack.name()) > best - 0.005);
     let all = [columns(comparison.data.x()), vec![comparison.data.y.clone()]].concat();
     let order = shuffled(1030, &mut Seed(1).rng());
     let [inside, outside] =
@@ -74,7 +79,8 @@ fn intervals_cover(inside: &[Vec<f64>], outside: &[Vec<f64>]) {
     let (measured, x) = outside.split_last().unwrap();
     for model in &comparison.models {
         let predicted = study.model(&model.entry, &desk).unwrap().predict(matrix(x).view());
-        let covered = measured.iter().zip(predicted).filter(|(m, p)| (*m - p).abs() <= model.margin()).count() as f64
+        let covered = measured.iter().zip(predicted).filter(|(m, p)| (*m - p).abs() <= model.held_out.margin()).count()
+            as f64
             / measured.len() as f64;
         println!("{} covers {covered}", model.name());
         near(covered, 0.9, 0.05);
@@ -93,7 +99,7 @@ fn a_shuffled_target_cannot_be_predicted() {
         let (desk, mut columns) = (Desk::default(), friedman(60, 1));
         columns[5] = pick(&columns[5], &shuffled(60, &mut Seed(seed).rng()));
         for model in &desk.study(&desk.table(&table_of(&columns)), Settings::default()).1.models {
-            scores.entry(model.name().into()).or_default().push(model.held_out.score(Metric::R2));
+            scores.entry(model.name()).or_default().push(model.held_out.score(Metric::R2));
         }
     }
     assert_eq!(scores.len(), 10);
@@ -133,18 +139,16 @@ fn the_jrc_example_ranks_the_twelve_equations_and_takes_paper_settings() {
     let (study, comparison) = desk.study(&source, Settings { paper: true, ..Settings::default() });
     assert_eq!((study.preset, study.rows, comparison.models.len()), (Preset::Jrc, 112, 22));
     assert!((22..=23).contains(&comparison.folds.splits[1].test.len()));
-    assert!(comparison.chosen("").caveat.is_empty());
-    assert!(matches!(study.model(study.entry(STACK).unwrap(), &desk).unwrap().top, Model::Trees(_)));
-    let predict = |model: &str, z2: f64| {
+    assert!(comparison.chosen(None).caveat.is_empty());
+    assert!(matches!(study.model(study.entry(&Family::Stack.id()).unwrap(), &desk).unwrap().top, Model::Trees(_)));
+    let predict = |model: &ModelId, z2: f64| {
         let row = TypedRow(vec![("Z2".into(), z2)]);
-        desk.local.now(Part::of_study(&study, model, View::Predict(None, row))).map(|shown| format!("{shown:?}"))
+        desk.local.now(Part::of_study(&study, Some(model), View::Predict(None, row))).map(|shown| format!("{shown:?}"))
     };
     let misprint = study.entries.iter().find(|entry| entry.candidate.is_misprint()).unwrap();
-    refused(predict(&misprint.candidate.name, 0.2), &["gives no predictions", "As printed only"]);
-    let in_z2 =
-        |entry: &&Entry| matches!(entry.candidate.learner(), Some(Learner::Equation(equation)) if equation.input == 0);
-    let sound =
-        &study.entries.iter().filter(in_z2).find(|entry| !entry.candidate.is_misprint()).unwrap().candidate.name;
+    refused(predict(&misprint.candidate.id, 0.2), &["gives no predictions", "As printed only"]);
+    let in_z2 = |entry: &&Entry| entry.candidate.id.equation().is_some_and(|equation| equation.text.contains("Z2"));
+    let sound = &study.entries.iter().filter(in_z2).find(|entry| !entry.candidate.is_misprint()).unwrap().candidate.id;
     assert_eq!([0.2, 0.9].map(|z2| predict(sound, z2).unwrap().contains("JRC is outside 0–20")), [false, true]);
 }
 
@@ -192,7 +196,7 @@ fn few_held_out_rows_are_counted_as_few() {
     let desk = Desk::default();
     let source = desk.table(&table_of(&friedman(20, 1)));
     let holdout = desk.study(&source, Settings { validation: Validation::Holdout, ..formulas_only() }).1;
-    assert_eq!(holdout.models[0].coverage_percent(), 80);
+    assert_eq!(holdout.models[0].held_out.coverage_percent(), 80);
     let repeated = desk.study(&source, Settings { repeats: 10, ..formulas_only() }).1;
     let [plain, adjusted] = [Metric::R2, Metric::AdjustedR2].map(|metric| repeated.models[0].held_out.score(metric));
     near(1.0 - adjusted, (1.0 - plain) * 19.0 / 14.0, 1e-12);
@@ -203,7 +207,7 @@ fn a_column_that_is_no_input_does_not_become_a_parameter() {
     let desk = Desk::default();
     let source =
         desk.table(&table_of(&friedman(20, 1)[..1]).number("x3", [7.0; 20]).number("y", friedman(20, 2).remove(5)));
-    let formulas = vec![TypedFormula { text: "a*var0 + b*x3".into(), limits: Vec::new() }];
+    let formulas = vec![TypedFormula { number: 1, text: "a*var0 + b*x3".into(), limits: Vec::new() }];
     let settings = Settings { formulas, ..formulas_only() };
     assert!(desk.study(&source, settings).0.failures[0].cause.contains("column x3 is not an input"));
 }

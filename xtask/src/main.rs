@@ -38,7 +38,9 @@ fn main() -> Result<()> {
 }
 
 fn test(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo test --locked --workspace").run()?;
+    // The tests that need the shared data are marked as ignored, and are reported so where it is absent.
+    let with_data = sh.path_exists("../shared/data").then_some("--include-ignored");
+    cmd!(sh, "cargo test --locked --workspace -- {with_data...}").run()?;
     site::build(sh)?;
     tools::node_packages(sh)?;
     tools::browsers(sh)?;
@@ -49,8 +51,7 @@ fn lint(sh: &Shell) -> Result<()> {
     tools::rust(sh)?;
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
-    cmd!(sh, "cargo clippy --locked --target wasm32-unknown-unknown --features app --lib --bins -- -D warnings")
-        .run()?;
+    cmd!(sh, "cargo clippy --locked --target wasm32-unknown-unknown --features app --bins -- -D warnings").run()?;
     tools::node_packages(sh)?;
     cmd!(sh, "npm run --silent lint").run()?;
     let python = tools::python(sh, "requirements-lint.txt")?;

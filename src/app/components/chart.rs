@@ -1,13 +1,15 @@
 //! A chart on a canvas: sharp, resizing, with values on hover, its data as a table, and downloads.
 
-use super::{Display, button, outcome, table};
+use super::basics::{button, outcome};
+use super::display::Display;
+use super::table;
 use crate::services::activity::{Activity, Busy};
 use crate::services::browser::{self, failure};
+use base::{Result, error};
+use document::chart::{self, Chart, Frame, Theme};
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
-use rockbench::chart::{self, Chart, Frame, Theme};
-use rockbench::{Result, error};
 use std::sync::{Arc, LazyLock};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -33,7 +35,7 @@ fn paint(
     canvas.set_width((width * scale).round() as u32);
     canvas.set_height((f64::from(chart.height(width as u32) + if titled { 24 } else { 0 }) * scale).round() as u32);
     let backend = CanvasBackend::with_canvas_object(canvas.clone())
-        .ok_or_else(|| error!("The browser could not draw the chart."))?;
+        .ok_or_else(|| error!(Platform, "The browser could not draw the chart."))?;
     chart::draw(chart, backend, scale, theme, titled)
 }
 
@@ -87,7 +89,7 @@ pub fn view(chart: Chart) -> AnyView {
         let (hold, request) = (busy.hold(), requests.try_update_value(|requests| (*requests += 1, *requests).1));
         leptos::task::spawn_local(async move {
             let _turn = TURN.lock().await;
-            browser::breathe().await;
+            browser::yield_to_drawing().await;
             if let Some(chart) = chart.try_get_value().filter(|_| requests.try_get_value() == request) {
                 frame.set_value(
                     paint(&chart, &canvas, width / zoom, zoom * window().device_pixel_ratio().max(1.5), theme, false)

@@ -1,16 +1,20 @@
 //! The preview of a table, in which roles and units can be changed, and the questions about a file.
 
+use super::basics::{alert, button, row};
 use super::form::select;
-use super::{alert, button, pager, row};
+use super::table::pager;
+use base::{Choice, Error, ErrorKind};
+use formats::typed_number;
 use leptos::prelude::*;
-use rockbench::Error;
-use rockbench::import::{Answer, Kind, Preview, PreviewColumn};
+use workbench::intake::{Answer, Preview, PreviewColumn};
+use workbench::project::Kind;
 
 pub fn preview(kind: Kind, preview: Preview, answer: Callback<Answer>) -> AnyView {
     let line = move |column: PreviewColumn| {
         let PreviewColumn { position, heading, role, unit, units, first_cells } = column;
         let pick_role = move |label: String| {
-            kind.roles()
+            kind.schema()
+                .roles
                 .iter()
                 .find(|role| role.label() == label)
                 .map_or((), |role| answer.run(Answer::Role(position, *role)))
@@ -18,7 +22,7 @@ pub fn preview(kind: Kind, preview: Preview, answer: Callback<Answer>) -> AnyVie
         let roles = select(
             None,
             Some(format!("Role of {heading}")),
-            kind.roles().iter().map(|role| role.label().into()).collect(),
+            kind.schema().roles.iter().map(|role| role.label().into()).collect(),
             Signal::stored(role.label().into()),
             pick_role,
         );
@@ -57,7 +61,7 @@ fn spacing_form(answer: Callback<Answer>) -> AnyView {
     let input = NodeRef::<leptos::html::Input>::new();
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        if let Some(spacing) = input.get_untracked().and_then(|input| rockbench::import::typed_number(&input.value())) {
+        if let Some(spacing) = input.get_untracked().and_then(|input| typed_number(&input.value())) {
             answer.run(Answer::SpacingMm(spacing));
         }
     };
@@ -72,16 +76,13 @@ fn spacing_form(answer: Callback<Answer>) -> AnyView {
 
 /// What is wrong with a file, with the answers that would settle it.
 pub fn problem(problem: Error, answer: Callback<Answer>) -> AnyView {
-    match problem {
-        Error::Message(text) | Error::Interrupted(text) => alert(text, ().into_any()),
-        Error::Question(question) if question.options.is_empty() => alert(question.text, spacing_form(answer)),
-        Error::Question(question) => alert(
-            question.text,
-            row(question
-                .options
-                .into_iter()
-                .map(|(label, option)| button(label, move || answer.run(option.clone())))
-                .collect::<Vec<_>>()),
-        ),
-    }
+    let remedy = match problem.kind {
+        ErrorKind::NeedsSpacing => spacing_form(answer),
+        ErrorKind::Ambiguous(choices) => {
+            let offer = |(label, choice): (String, Choice)| button(label, move || answer.run(choice.clone().into()));
+            row(choices.into_iter().map(offer).collect::<Vec<_>>())
+        }
+        _ => ().into_any(),
+    };
+    alert(problem.text, remedy)
 }

@@ -1,14 +1,16 @@
 //! A page's one way in for data: a file picker, a drop, a paste or an example.
 
+use super::basics::{button, outcome};
+use super::columns;
 use super::form::select;
-use super::{button, columns, outcome};
 use crate::services::intake::{Intake, open_example};
 use crate::services::workspace::Workspace;
+use base::text::count;
 use leptos::{ev, prelude::*};
-use rockbench::document::count;
-use rockbench::examples::Example;
-use rockbench::import::{Answer, Inspection, Kind, Source, length_units};
+use strum::IntoEnumIterator;
 use wasm_bindgen::JsCast;
+use workbench::intake::{Answer, Source, length_units};
+use workbench::project::{Example, Inspection, Kind};
 
 fn listen(intake: Intake) {
     let is_typing = |event: &web_sys::Event| {
@@ -62,12 +64,12 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
         input.set_value("");
     };
     let example = move |example: Example| {
-        let label = if kind == Kind::Study {
-            format!("Example: {}", &example.title()["Synthetic ".len()..])
-        } else {
-            "Example".into()
-        };
+        let label = if kind == Kind::Study { format!("Example: {}", example.subject()) } else { "Example".into() };
         button(label, move || intake.reading.start(async move |pool| open_example(workspace, example, &pool).await))
+    };
+    let remove = move || {
+        intake.reading.stop();
+        workspace.set_sources(kind, Vec::new());
     };
     let answer = Callback::new(move |answer| intake.answer(answer));
     let problem = Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.problem.clone()));
@@ -94,19 +96,18 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
             .then(|| view! { <span class="inline"><label for="length-unit">"Length unit"</label>{units()}</span> })
     };
     // The page's own results report a problem with the open files, so only a question about them is repeated here.
-    let shown_problem =
-        move || problem.get().filter(|problem| is_other() || matches!(problem, rockbench::Error::Question(_)));
+    let shown_problem = move || problem.get().filter(|problem| is_other() || problem.is_question());
     view! {
         <section class="intake" class:empty=move || open.with(Vec::is_empty) aria-label="Data">
             <p>{described} " " {units}</p>
             <div class="row">
                 <label class="picker">{if kind == Kind::Profiles { "Open files" } else { "Open a file" }} <input type="file" multiple=kind == Kind::Profiles on:change=pick /></label>
-                {Example::ALL.into_iter().filter(|example| example.kind() == kind).map(example).collect_view()}
+                {Example::iter().filter(|example| example.kind() == kind).map(example).collect_view()}
                 {length_unit}
                 <Show when=move || preview.with(|preview| preview.iter().any(|preview| !preview.columns.is_empty()))>
                     <button type="button" aria-expanded=move || show_columns.get().to_string() on:click=move |_| show_columns.update(|shown| *shown = !*shown)>"Columns"</button>
                 </Show>
-                <Show when=move || !open.with(Vec::is_empty)>{button("Remove", move || (intake.reading.stop(), workspace.set_sources(kind, Vec::new())).1)}</Show>
+                <Show when=move || !open.with(Vec::is_empty)>{button("Remove", remove)}</Show>
                 <Show when=move || open.with(Vec::is_empty)><span class="hint">"or drop a file here, or paste cells"</span></Show>
             </div>
             {outcome(intake.reading)}

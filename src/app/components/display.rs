@@ -1,8 +1,8 @@
 //! Light or dark, and large type for a projector.
 
 use crate::services::browser::Kept;
+use document::chart::Theme;
 use leptos::prelude::*;
-use rockbench::chart::Theme;
 
 const THEME: Kept = Kept::ForGood("rockbench-theme");
 const LARGE: Kept = Kept::ForGood("rockbench-large-type");

@@ -1,8 +1,10 @@
 //! A document's blocks on the page.
 
-use super::{chart, copy_button, folded, table};
+use super::basics::{copy_button, folded};
+use super::{chart, table};
+use base::Level;
+use document::{Block, Document, Figure};
 use leptos::prelude::*;
-use rockbench::document::{Block, Document, Figure, Notice};
 use std::sync::Arc;
 
 fn figure(figure: &Figure) -> impl IntoView + use<> {
@@ -18,8 +20,8 @@ fn block(block: &Block) -> AnyView {
             view! { <dl class="figures">{figures.iter().map(figure).collect_view()}</dl> }.into_any()
         }
         Block::Notice(notice) => {
-            let role = matches!(notice, Notice::Error(_)).then_some("alert");
-            view! { <div class=format!("notice {}", notice.level())><p role=role><b>{notice.level()} ". "</b>{notice.text().to_string()}</p></div> }.into_any()
+            let role = (notice.level == Level::Error).then_some("alert");
+            view! { <div class=format!("notice {}", notice.label())><p role=role><b>{notice.label()} ". "</b>{notice.text.to_string()}</p></div> }.into_any()
         }
         Block::Table(result) if result.folded => {
             let result = Arc::new(result.clone());

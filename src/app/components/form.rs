@@ -1,9 +1,12 @@
 //! Labelled controls, each bound to one place in the project.
 
 use crate::services::workspace::Workspace;
+use base::stats::Span;
+use base::text::significant;
+use formats::typed_number;
 use leptos::prelude::*;
-use rockbench::project::Project;
 use std::sync::Arc;
+use workbench::project::Project;
 
 /// A place in the project.
 pub struct Field<T> {
@@ -11,7 +14,7 @@ pub struct Field<T> {
     set: Arc<dyn Fn(T) + Send + Sync>,
 }
 
-/// The [`Field`] at a path in the project: `field!(strength.settings.jrc)`.
+/// The [`Field`] at a path in the project: `field!(joints.strength.settings.jrc)`.
 macro_rules! field {
     ($($path:tt)+) => {
         $crate::components::form::Field::new(move |project| project.$($path)+.clone(), move |project, value| project.$($path)+ = value)
@@ -101,7 +104,7 @@ pub fn number<T: Number>(label: impl Into<String>, unit: &str, empty: impl Into<
 fn number_input(label: String, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
     let (value, input, refused) =
         (Memo::new(move |_| get()), NodeRef::<leptos::html::Input>::new(), RwSignal::new(false));
-    let typed = |input: &web_sys::HtmlInputElement| rockbench::import::typed_number(&input.value());
+    let typed = |input: &web_sys::HtmlInputElement| typed_number(&input.value());
     // What is being typed stays as it is for as long as it means the stored value.
     Effect::new(move || {
         if let (value, Some(input)) = (value.get(), input.get())
@@ -139,7 +142,7 @@ fn number_input(label: String, unit: String, empty: String, Field { get, set }: 
     )
 }
 
-pub fn slider(label: String, range: rockbench::stats::Span, Field { get, set }: Field<f64>) -> AnyView {
+pub fn slider(label: String, range: Span, Field { get, set }: Field<f64>) -> AnyView {
     let value = Memo::new(move |_| get());
     let on_input = move |event| event_target_value(&event).parse().map_or((), |value| set(value));
     let step = 10f64.powf((range.width() / 40.0).log10().floor());
@@ -147,11 +150,7 @@ pub fn slider(label: String, range: rockbench::stats::Span, Field { get, set }: 
     let control = |id: String| {
         view! { <input id=id type="range" min=low max=high step=step prop:value=move || value.get() on:input=on_input /> }.into_any()
     };
-    labelled(
-        label,
-        control,
-        view! { <span>{move || rockbench::document::significant(value.get(), 4)}</span> }.into_any(),
-    )
+    labelled(label, control, view! { <span>{move || significant(value.get(), 4)}</span> }.into_any())
 }
 
 pub fn check(label: impl Into<String>, Field { get, set }: Field<bool>) -> AnyView {
@@ -195,33 +194,46 @@ pub fn select(
     view! { <select node_ref=node id=id aria-label=name on:change=move |event| pick(event_target_value(&event))>{options.into_iter().map(option).collect_view()}</select> }.into_any()
 }
 
-/// A choice among names that change with the project. `default`, if given, is the option for an empty name.
-pub fn named_choice(
-    label: &str,
-    default: Option<&'static str>,
-    names: Signal<Vec<String>>,
-    Field { get, set }: Field<String>,
-) -> AnyView {
+/// A choice among names that change with the project.
+pub fn named_choice(label: &str, names: Signal<Vec<String>>, Field { get, set }: Field<String>) -> AnyView {
     let chosen = Signal::derive(move || get());
-    // A choice that is no longer on offer stays in view, so that the list never claims another.
-    let options = Memo::new(move |_| {
-        let mut options: Vec<String> = default.map(String::from).into_iter().chain(names.get()).collect();
-        options
-            .extend(Some(chosen.get()).filter(|name| default.is_some() && !name.is_empty() && !options.contains(name)));
-        options
-    });
+    let options = Memo::new(move |_| names.get());
     let control = |id: String| {
         (move || {
             let set = set.clone();
-            select(Some(id.clone()), None, options.get(), chosen, move |name| {
-                set(if Some(name.as_str()) == default { String::new() } else { name })
-            })
+            select(Some(id.clone()), None, options.get(), chosen, move |name| set(name))
         })
         .into_any()
     };
     labelled(label.into(), control, ().into_any())
 }
 
+/// A choice among things that are known by an id and shown by a name. `options` must include the chosen one.
+pub fn id_choice<T: Clone + PartialEq + Send + Sync + 'static>(
+    label: &str,
+    options: fn(&Project) -> Vec<(T, String)>,
+    field: Field<T>,
+) -> AnyView {
+    let workspace = Workspace::get();
+    let options = Memo::new(move |_| {
+        let mut options = options(&workspace.project.read());
+        for at in 0..options.len() {
+            if options[..at].iter().any(|(_, earlier)| *earlier == options[at].1) {
+                options[at].1 += &format!(" ({})", at + 1);
+            }
+        }
+        options
+    });
+    let name_of = move |id: T| {
+        options.get().into_iter().find(|(other, _)| *other == id).map(|(_, name)| name).unwrap_or_default()
+    };
+    let id_of =
+        move |name: String| options.get_untracked().into_iter().find(|(_, other)| *other == name).map(|(id, _)| id);
+    let names = Signal::derive(move || options.get().into_iter().map(|(_, name)| name).collect());
+    named_choice(label, names, field.through(name_of, id_of))
+}
+
+/// A choice among fixed options.
 pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
     label: &str,
     options: &'static [(T, &'static str)],
@@ -231,7 +243,7 @@ pub fn choice<T: Copy + PartialEq + Send + Sync + 'static>(
         move |value: T| options.iter().find(|option| option.0 == value).map_or(String::new(), |option| option.1.into());
     let field =
         field.through(name_of, move |name| options.iter().find(|option| option.1 == name).map(|option| option.0));
-    named_choice(label, None, Signal::stored(options.iter().map(|option| option.1.into()).collect()), field)
+    named_choice(label, Signal::stored(options.iter().map(|option| option.1.into()).collect()), field)
 }
 
 /// A view that is built again only when the value that it is made from changes.

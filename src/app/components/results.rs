@@ -1,16 +1,17 @@
 //! A block of results that follows the project: it runs its part again whenever that changes.
 
-use super::{alert, button, document};
+use super::basics::{alert, button};
+use super::document;
 use crate::services::activity::{Activity, State};
 use crate::services::parts;
 use crate::services::workspace::Workspace;
+use ::document::Document;
+use base::Result;
 use leptos::prelude::*;
-use rockbench::Result;
-use rockbench::document::Document;
-use rockbench::job::decode;
-use rockbench::pages::{Part, Shown};
-use rockbench::project::Project;
 use std::sync::Arc;
+use workbench::job::decode;
+use workbench::present::Shown;
+use workbench::project::{Part, Project};
 
 pub fn results(part: fn(&Project) -> Option<Part>) -> AnyView {
     results_with(Box::new(part), RwSignal::default())

@@ -1,14 +1,14 @@
 //! A result table: paged, with its CSV to download.
 
-use super::{button, outcome};
+use super::basics::{button, outcome};
 use crate::services::activity::Activity;
 use crate::services::{assets, browser};
+use document::{Column, ResultTable};
 use leptos::prelude::*;
-use rockbench::document::{Column, ResultTable};
-use rockbench::job::Runner;
-use rockbench::project::TableCsv;
 use std::ops::Range;
 use std::sync::Arc;
+use workbench::job::Runner;
+use workbench::project::TableCsv;
 
 /// A page of a very wide table has fewer rows, so that drawing it never holds up the browser.
 const PAGE_ROWS: usize = 100;

@@ -1,10 +1,10 @@
 //! Work in flight. It keeps the page marked busy, shows progress, and stops on Cancel or when newer work replaces it.
 
 use super::pool::{Pool, Progress};
+use base::Result;
 use futures::FutureExt;
 use futures::future::{AbortHandle, Abortable, LocalBoxFuture};
 use leptos::prelude::*;
-use rockbench::Result;
 use std::rc::Rc;
 use std::time::Duration;
 

@@ -1,9 +1,9 @@
 //! The contents of assets, kept as JavaScript values for as long as a handle to them exists.
 
+use base::{Result, error};
 use js_sys::Map;
-use rockbench::job::{Asset, AssetId, Raw};
-use rockbench::{Result, error};
 use wasm_bindgen::JsValue;
+use workbench::job::{Asset, AssetId, Raw};
 
 thread_local! {
     static CONTENTS: Map = Map::new();
@@ -22,7 +22,7 @@ pub fn add(content: &JsValue) -> Result<Asset<Raw>> {
 pub fn get(id: &AssetId) -> Result<JsValue> {
     Some(CONTENTS.with(|contents| contents.get(&id.as_str().into())))
         .filter(JsValue::is_object)
-        .ok_or_else(|| error!("Stored data is missing. Open the file again."))
+        .ok_or_else(|| error!(Platform, "Stored data is missing. Open the file again."))
 }
 
 /// Lets go of contents that nothing refers to.

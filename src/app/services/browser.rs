@@ -1,17 +1,18 @@
 //! Small wrappers of browser calls.
 
+use base::{Error, Result, error};
 use leptos::prelude::*;
-use rockbench::{Error, Result, error};
 use serde::{Serialize, de::DeserializeOwned};
 use std::cell::Cell;
 use std::time::Duration;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Response, Url};
+use workbench::saved::Json;
 
 pub fn failure(cause: JsValue) -> Error {
     let message = js_sys::Reflect::get(&cause, &"message".into()).ok().and_then(|message| message.as_string());
-    error!("{}", message.or(cause.as_string()).unwrap_or("The browser refused.".into()))
+    error!(Platform, "{}", message.or(cause.as_string()).unwrap_or("The browser refused.".into()))
 }
 
 /// Lets the page draw and take input before going on.
@@ -22,7 +23,7 @@ pub async fn pause(milliseconds: u64) {
 }
 
 /// The same, but only once a run of such steps has taken a frame's time, since the browser stretches every pause to 4 ms.
-pub async fn breathe() {
+pub async fn yield_to_drawing() {
     thread_local!(static LAST: Cell<f64> = const { Cell::new(0.0) });
     if js_sys::Date::now() - LAST.get() > 12.0 {
         pause(0).await;
@@ -75,8 +76,18 @@ pub fn stringify(value: &JsValue) -> Result<String> {
     js_sys::JSON::stringify(value).map(String::from).map_err(failure)
 }
 
-pub fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_wasm_bindgen::from_value(js_sys::JSON::parse(json).map_err(failure)?).map_err(|cause| failure(cause.into()))
+/// The browser's own JSON.
+pub struct BrowserJson;
+
+impl Json for BrowserJson {
+    fn read<T: DeserializeOwned>(json: &str) -> Result<T> {
+        serde_wasm_bindgen::from_value(js_sys::JSON::parse(json).map_err(failure)?)
+            .map_err(|cause| failure(cause.into()))
+    }
+
+    fn write<T: Serialize>(value: &T) -> Result<String> {
+        stringify(&to_plain(value)?)
+    }
 }
 
 /// A date as year, month and day in the user's time zone, with the time after it.

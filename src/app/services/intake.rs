@@ -7,18 +7,19 @@ use super::pool::Pool;
 use super::workspace::Workspace;
 use super::{assets, browser};
 use crate::route::Route;
+use base::{Error, Result, ensure};
 use leptos::prelude::*;
-use rockbench::examples::{self, Example, MakeExample};
-use rockbench::import::{Answer, Inspect, Inspection, Kind, Source};
-use rockbench::job::Runner;
-use rockbench::project::Project;
-use rockbench::{Error, Result};
+use strum::IntoEnumIterator;
 use web_sys::FileList;
+use workbench::features::strength::example::lend_rock;
+use workbench::intake::{Answer, Made, Source};
+use workbench::job::Runner;
+use workbench::project::{Example, Inspect, Inspection, Kind, MakeExample};
 
 pub async fn open_example(workspace: Workspace, example: Example, pool: &Pool) -> Result<()> {
     workspace.set_sources(example.kind(), vec![pool.run(MakeExample(example)).await?]);
     if example == Example::ShearTests {
-        workspace.edit(|project| examples::lend_rock(&mut project.strength.settings));
+        workspace.edit(|project| lend_rock(&mut project.joints.strength.settings));
     }
     Ok(())
 }
@@ -35,11 +36,11 @@ pub struct Intake {
 
 impl Intake {
     pub fn provide() {
-        provide_context(Project::KINDS.map(Self::new));
+        provide_context(Kind::iter().map(Self::new).collect::<Vec<_>>());
     }
 
     pub fn get(kind: Kind) -> Self {
-        expect_context::<[Self; 6]>()[kind as usize]
+        expect_context::<Vec<Self>>()[kind as usize]
     }
 
     fn new(kind: Kind) -> Self {
@@ -125,17 +126,18 @@ impl Intake {
         }
         self.tried.update(|tried| drop(tried.take_if(|tried| tried.1.problem.is_some())));
         self.start(async move |pool| {
-            rockbench::ensure!(files.len() == 1 || self.kind == Kind::Profiles, "This page takes one file at a time.");
+            ensure!(files.len() == 1 || self.kind == Kind::Profiles, Invalid, "This page takes one file at a time.");
             let read = async |file: &web_sys::File| {
-                self.kind.check_size(file.size() as u64)?;
+                self.kind.schema().limits.check_size(file.size() as u64)?;
                 Ok(Source::new(file.name(), assets::add(&browser::snapshot(file).await?.into())?))
             };
             let mut sources = Vec::new();
             for some in files.chunks(50) {
                 sources.extend(
-                    futures::future::try_join_all(some.iter().map(async |file| {
-                        read(file).await.map_err(|error: rockbench::Error| error.within(&file.name()))
-                    }))
+                    futures::future::try_join_all(
+                        some.iter()
+                            .map(async |file| read(file).await.map_err(|error: Error| error.within(&file.name()))),
+                    )
                     .await?,
                 );
             }
@@ -145,11 +147,8 @@ impl Intake {
 
     pub fn take_text(self, text: String) {
         self.start(async move |pool| {
-            self.try_sources(
-                vec![Source::new("Pasted cells", assets::add(&browser::blob(&text.into(), "")?.into())?)],
-                pool,
-            )
-            .await
+            let file = assets::add(&browser::blob(&text.into(), "")?.into())?;
+            self.try_sources(vec![Source { made: Made::ByPasting, ..Source::new("Pasted cells", file) }], pool).await
         });
     }
 

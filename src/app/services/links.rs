@@ -1,19 +1,23 @@
 //! Links that carry a page, its data and its settings. See `docs/teaching.md`.
 
+use super::assets;
+use super::browser::{self, BrowserJson};
 use super::pool::Pool;
 use super::workspace::{Workspace, blank};
-use super::{assets, browser};
 use crate::route::Route;
+use base::text::list;
+use base::{Error, Result, ensure, error};
 use js_sys::{Object, Reflect};
 use leptos::prelude::*;
-use rockbench::examples::{Example, MakeExample};
-use rockbench::import::{Answer, Origin, Source};
-use rockbench::job::Runner;
-use rockbench::project::Project;
-use rockbench::{Result, ensure, error};
+use strum::IntoEnumIterator;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Response, Url, UrlSearchParams};
+use workbench::features::strength::example::lend_rock;
+use workbench::intake::{Answer, Origin, Source};
+use workbench::job::Runner;
+use workbench::project::{Example, FORMAT, Kind, MakeExample, Project, SavedProject};
+use workbench::saved::{Json, Saveable};
 
 const BEFORE_LESSON: browser::Kept = browser::Kept::ForTheTab("rockbench-before-lesson");
 
@@ -42,30 +46,56 @@ fn difference(value: JsValue, usual: &JsValue) -> Option<JsValue> {
     Some(changed.into())
 }
 
-/// The link to this page as it stands, and the names of the user's own files, which no link can carry.
-pub fn to_page(project: &Project, route: Route) -> Result<(String, Vec<String>)> {
-    let (query, mut own) = (UrlSearchParams::new().map_err(browser::failure)?, Vec::new());
-    for (kind, source) in
-        Project::KINDS.into_iter().flat_map(|kind| project.sources(kind).iter().map(move |source| (kind, source)))
-    {
+/// A project's settings in the saved format, as plain objects.
+fn plain(project: &Project) -> Result<JsValue> {
+    js_sys::JSON::parse(&SavedProject::of::<BrowserJson>(project)?.json).map_err(browser::failure)
+}
+
+/// The link to this page as it stands, and what it leaves out: the user's own files, and all studies but one.
+pub fn to_page(project: &Project, route: Route) -> Result<(String, String)> {
+    let mut project = project.clone();
+    // A link carries one study, which for a forecast is the one that it rests on.
+    let forecast_study = project.forecast_studies().next().map(|(id, _)| id);
+    if let (Route::Forecast, Some(id)) = (route, forecast_study) {
+        project.study.open(id);
+    }
+    let query = UrlSearchParams::new().map_err(browser::failure)?;
+    let mut own = Vec::new();
+    for (kind, source) in Kind::iter().flat_map(|kind| project.sources(kind).iter().map(move |source| (kind, source))) {
         match &source.origin {
-            Some(Origin::Example(example)) => query.append("example", example.key()),
+            Some(Origin::Example(key)) => query.append("example", key),
             Some(Origin::Site(path)) => query.append(&format!("data.{}", kind.key()), path),
             None => own.push(source.name.clone()),
         }
         if source.origin.is_some() && !source.answers.is_empty() {
-            query.set(&format!("answers.{}", kind.key()), &browser::stringify(&browser::to_plain(&source.answers)?)?);
+            query.set(&format!("answers.{}", kind.key()), &BrowserJson::write(&source.answers.to_form())?);
         }
     }
     let mut settings = project.without_data();
-    if project.profiles.sources.iter().all(|source| source.origin.is_some()) {
-        settings.profiles.labels.clone_from(&project.profiles.labels);
+    if project.joints.profiles.sources.iter().all(|source| source.origin.is_some()) {
+        settings.joints.profiles.labels.clone_from(&project.joints.profiles.labels);
     }
-    if let Some(changed) = difference(browser::to_plain(&settings)?, &browser::to_plain(&Project::default())?) {
+    if let Some(changed) = difference(plain(&settings)?, &plain(&Project::default())?) {
+        query.set("format", &FORMAT.to_string());
         query.set("settings", &browser::stringify(&changed)?);
     }
     let address = window().location().href().map_err(browser::failure)?;
-    Ok((format!("{}{}?{}", address.split('#').next().unwrap_or_default(), route.href(), query.to_string()), own))
+    let others = project.titled_studies().into_iter().filter(|(id, ..)| *id != project.study.open_id());
+    let others: Vec<String> = others.map(|(_, title, _)| title).collect();
+    let mut caveats = Vec::new();
+    if !own.is_empty() {
+        caveats.push(format!("It carries the settings, but not your own files: {}.", list(&own, 3)));
+    }
+    if !others.is_empty() {
+        caveats.push(format!(
+            "It leaves out the other studies, so results that rest on them will differ: {}.",
+            list(&others, 3)
+        ));
+    }
+    Ok((
+        format!("{}{}?{}", address.split('#').next().unwrap_or_default(), route.href(), query.to_string()),
+        caveats.join(" "),
+    ))
 }
 
 async fn fetch_beside(path: &str) -> Result<Source> {
@@ -73,6 +103,7 @@ async fn fetch_beside(path: &str) -> Result<Source> {
     let url = Url::new_with_base(path, &location.href().map_err(browser::failure)?).map_err(browser::failure)?;
     ensure!(
         Ok(url.origin()) == location.origin(),
+        Invalid,
         "The link asks for {path}, which is on another site. Rockbench opens only files that lie beside it."
     );
     let response = JsFuture::from(window().fetch_with_str(&url.href()))
@@ -80,8 +111,8 @@ async fn fetch_beside(path: &str) -> Result<Source> {
         .map(Response::unchecked_from_js)
         .ok()
         .filter(Response::ok);
-    let response =
-        response.ok_or_else(|| error!("The link asks for {path}, which could not be fetched from this site."))?;
+    let response = response
+        .ok_or_else(|| error!(Invalid, "The link asks for {path}, which could not be fetched from this site."))?;
     let name = path.rsplit('/').next().unwrap_or(path);
     Ok(Source {
         origin: Some(Origin::Site(path.into())),
@@ -93,34 +124,37 @@ pub fn carries_data(query: &str) -> bool {
     query.split('&').any(|pair| ["example=", "data=", "data.", "settings="].iter().any(|key| pair.starts_with(key)))
 }
 
+/// The settings that a link carries. One that names no format is of format 1.
+async fn settings(query: &UrlSearchParams, pool: &Pool) -> Result<Project> {
+    let Some(json) = query.get("settings") else { return Ok(Project::default()) };
+    let format = query
+        .get("format")
+        .map_or(Ok(1), |format| format.parse())
+        .map_err(|_| error!(Invalid, "Its format is not a number."))?;
+    SavedProject { format, json, assets: Vec::new() }.open::<BrowserJson>(pool).await
+}
+
 /// Opens what a link carries as a project of its own, so that it never replaces the user's work.
 ///
 /// One lesson's steps share a project, for as long as it holds none of the user's files.
 pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Option<&str>, pool: Pool) -> Result<()> {
     let query = UrlSearchParams::new_with_str(query).map_err(browser::failure)?;
     let all = |key: &str| query.get_all(key).iter().filter_map(|value| value.as_string()).collect::<Vec<_>>();
-    let unreadable = |error: rockbench::Error| error.within("The link's settings could not be read");
-    let settings: Project = query
-        .get("settings")
-        .map(|json| browser::from_json(&json))
-        .transpose()
-        .map_err(unreadable)?
-        .unwrap_or_default();
-    let mut project = Project {
-        name: lesson.map_or(format!("From a link, {}", browser::timestamp(js_sys::Date::now())), |title| {
-            format!("Lesson: {title}")
-        }),
-        ..settings.without_data()
+    let unreadable = |error: Error| error.within("The link's settings could not be read");
+    let settings = settings(&query, &pool).await.map_err(unreadable)?;
+    let name = match lesson {
+        Some(title) => format!("Lesson: {title}"),
+        None => format!("From a link, {}", browser::timestamp(js_sys::Date::now())),
     };
-    project.profiles.labels = settings.profiles.labels;
+    let mut project = Project { name, is_lesson: lesson.is_some(), ..settings.without_data() };
+    project.joints.profiles.labels.clone_from(&settings.joints.profiles.labels);
     let find = |key: &String| {
-        Example::ALL
-            .into_iter()
+        Example::iter()
             .find(|example| example.key() == key)
-            .ok_or_else(|| error!("The link asks for the example “{key}”, and there is none of that name."))
+            .ok_or_else(|| error!(Invalid, "The link asks for the example “{key}”, and there is none of that name."))
     };
     let examples = all("example").iter().map(find).collect::<Result<Vec<_>>>()?;
-    for kind in Project::KINDS {
+    for kind in Kind::iter() {
         let mut sources = Vec::new();
         for &example in examples.iter().filter(|example| example.kind() == kind) {
             sources.push(pool.run(MakeExample(example)).await?);
@@ -131,25 +165,22 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
         {
             sources.push(fetch_beside(&path).await?);
         }
-        let answers: Option<Vec<Answer>> = query
-            .get(&format!("answers.{}", kind.key()))
-            .map(|json| browser::from_json(&json))
-            .transpose()
-            .map_err(unreadable)?;
-        sources.iter_mut().for_each(|source| source.answers = answers.clone().unwrap_or_default());
+        if let Some(json) = query.get(&format!("answers.{}", kind.key())) {
+            let answers: Vec<Answer> = BrowserJson::read(&json).and_then(Vec::from_form).map_err(unreadable)?;
+            sources.iter_mut().for_each(|source| source.answers.clone_from(&answers));
+        }
         project.set_sources(kind, sources);
     }
     if examples.contains(&Example::ShearTests) {
-        rockbench::examples::lend_rock(&mut project.strength.settings);
+        lend_rock(&mut project.joints.strength.settings);
     }
     let open = workspace.project.get_untracked();
-    let only_linked =
-        Project::KINDS.into_iter().flat_map(|kind| open.sources(kind)).all(|source| source.origin.is_some());
+    let only_linked = open.all_sources().iter().all(|(_, source)| source.origin.is_some());
     if open == blank() || (lesson.is_some() && open.name == project.name && only_linked) {
         workspace.edit(|open| *open = project);
         return Ok(());
     }
-    if !open.name.starts_with("Lesson: ") {
+    if !open.is_lesson {
         BEFORE_LESSON.set(&workspace.id.get_untracked());
     }
     workspace.create(project).await

@@ -2,26 +2,24 @@
 
 use super::browser;
 use super::pool::{self, Pool};
-use rockbench::Result;
-use rockbench::job::{decode, encode};
-use rockbench::pages::{Part, Shown};
+use base::Result;
+use lru::LruCache;
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use workbench::job::{decode, encode};
+use workbench::present::Shown;
+use workbench::project::Part;
 
 const MOST_BYTES: usize = 16 << 20;
 const MOST_PARTS: usize = 100;
 
 thread_local! {
-    /// Each part and its result, oldest first. Encoded, they keep no asset alive.
-    static KEPT: RefCell<VecDeque<[Vec<u8>; 2]>> = RefCell::default();
+    /// Each part with its result. Encoded, they keep no asset alive.
+static KEPT: RefCell<LruCache<Vec<u8>, Vec<u8>>> = RefCell::new(LruCache::unbounded());
 }
 
 pub async fn show(pool: &Pool, part: Part) -> Result<Shown> {
     let key = encode(&part)?;
-    let known = KEPT.with_borrow_mut(|kept| kept.remove(kept.iter().position(|[other, _]| *other == key)?));
-    if let Some(known) = known {
-        let shown = decode(&known[1]);
-        KEPT.with_borrow_mut(|kept| kept.push_back(known));
+    if let Some(shown) = KEPT.with_borrow_mut(|kept| kept.get(&key).map(|result| decode(result))) {
         // Otherwise all the blocks of a page would be built in one go.
         browser::pause(0).await;
         return shown;
@@ -29,9 +27,11 @@ pub async fn show(pool: &Pool, part: Part) -> Result<Shown> {
     let shown = part.show(pool, pool::size()).await?;
     let result = encode(&shown)?;
     KEPT.with_borrow_mut(|kept| {
-        kept.push_back([key, result]);
-        while kept.len() > MOST_PARTS || kept.iter().flatten().map(Vec::len).sum::<usize>() > MOST_BYTES {
-            kept.pop_front();
+        kept.put(key, result);
+        while kept.len() > MOST_PARTS
+            || kept.iter().map(|(part, result)| part.len() + result.len()).sum::<usize>() > MOST_BYTES
+        {
+            kept.pop_lru();
         }
     });
     Ok(shown)

@@ -2,16 +2,16 @@
 
 use super::wire::{Reply, Request};
 use super::{assets, browser};
+use base::{Result, error};
 use futures::channel::oneshot;
 use leptos::prelude::{document, set_timeout, window};
-use rockbench::job::{AssetId, Lane, Named, Runner, assets_in, decode, encode};
-use rockbench::{Error, Result, error};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, MessageEvent, UrlSearchParams, Worker};
+use workbench::job::{AssetId, Job, Lane, Runner, assets_in, decode, encode};
 
 const MOST_WORKERS: usize = 8;
 /// A cancelled job may finish within this time. After it, stopping the worker costs less than waiting.
@@ -78,7 +78,7 @@ fn spawn(index: usize) -> Result<Slot> {
             Some(reply) => receive(index, reply),
             None => {
                 event.prevent_default();
-                bury(index);
+                replace_dead_worker(index);
             }
         }
     });
@@ -93,7 +93,10 @@ impl State {
         if self.slots.iter().any(Option::is_some) {
             return self.assign();
         }
-        let error = Error::Interrupted("The calculation could not start, because a part of Rockbench did not load. Check the connection and reload. Your work is kept.".into());
+        let error = error!(
+            Interrupted,
+            "The calculation could not start, because a part of Rockbench did not load. Check the connection and reload. Your work is kept."
+        );
         self.queue.drain(..).for_each(|task| task.reply.send(Err(error.clone())).unwrap_or_default());
     }
 
@@ -165,13 +168,13 @@ fn receive(index: usize, reply: Reply) {
     }
 }
 
-fn bury(index: usize) {
+fn replace_dead_worker(index: usize) {
     STATE.with_borrow_mut(|state| {
         let Some(mut slot) = state.slots[index].take() else { return };
         if !slot.ready {
             return state.fail_queue();
         }
-        let error = Error::Interrupted("The calculation stopped, most likely because the browser ran out of memory. Your work is kept. Try a smaller file, or close other tabs.".into());
+        let error = error!(Interrupted, "The calculation stopped, most likely because the browser ran out of memory. Your work is kept. Try a smaller file, or close other tabs.");
         slot.task.take().map(|task| task.reply.send(Err(error)));
         state.resume();
     });
@@ -206,6 +209,11 @@ impl Drop for Claim {
 pub struct Pool(pub Rc<dyn Fn(Progress)>);
 
 impl Pool {
+    /// One whose progress nobody follows.
+    pub fn silent() -> Self {
+        Self(Rc::new(drop))
+    }
+
     async fn submit(&self, name: &str, lane: Lane, job: Vec<u8>, ids: Vec<AssetId>) -> Result<Output> {
         let request = Request { name: name.into(), job: job[..].into(), assets: js_sys::Map::new() };
         for id in &ids {
@@ -219,12 +227,12 @@ impl Pool {
             state.resume();
             Claim(state.tasks)
         });
-        answer.await.map_err(|_| error!("The calculation was stopped."))?
+        answer.await.map_err(|_| error!(Platform, "The calculation was stopped."))?
     }
 }
 
 impl Runner for Pool {
-    async fn run<J: Named>(&self, job: J) -> Result<J::Output> {
+    async fn run<J: Job>(&self, job: J) -> Result<J::Output> {
         let (bytes, ids) = assets_in(|| encode(&job));
         let (output, _made) = self.submit(J::NAME, job.lane(), bytes?, ids).await?;
         decode(&output)?

@@ -1,12 +1,13 @@
 //! Projects in IndexedDB. A save is one transaction, so a crash leaves the old state or the new, whole.
 
-use super::{assets, browser};
+use super::assets;
+use super::browser::{self, BrowserJson};
+use base::{Error, Result, ensure, error};
 use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, Transaction, TransactionMode};
-use rockbench::job::assets_in;
-use rockbench::project::{FORMAT, Project, check_format};
-use rockbench::{Error, Result, ensure, error};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
+use workbench::job::AssetId;
+use workbench::project::{Project, SavedProject};
 
 const PROJECTS: &str = "projects";
 const ASSETS: &str = "assets";
@@ -30,7 +31,7 @@ pub enum Saved {
 }
 
 fn refused(cause: idb::Error) -> Error {
-    error!("{cause}")
+    error!(Platform, "{cause}")
 }
 
 /// Each project has its own copy of an asset, so that deleting one project cannot harm another.
@@ -81,7 +82,7 @@ impl Session {
 
     async fn finish(mut self) -> Result<()> {
         let Some(transaction) = self.transaction.take() else { return Ok(()) };
-        ensure!(transaction.await.map_err(refused)?.is_committed(), "there is no room");
+        ensure!(transaction.await.map_err(refused)?.is_committed(), Platform, "there is no room");
         Ok(())
     }
 }
@@ -92,40 +93,39 @@ pub async fn list() -> Result<Vec<Record>> {
     let values = session.projects.get_all(None, None).map_err(refused)?.await.map_err(refused)?;
     let mut records: Vec<Record> =
         values.into_iter().filter_map(|value| serde_wasm_bindgen::from_value(value).ok()).collect();
-    records.sort_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
+    records.sort_unstable_by(|a, b| b.saved_at.total_cmp(&a.saved_at));
     Ok(records)
 }
 
-/// The project and its revision.
-pub async fn load(id: &str) -> Result<(Project, u32)> {
+/// The project as it was saved, and its revision.
+pub async fn load(id: &str) -> Result<(SavedProject, u32)> {
     let session = Session::begin(TransactionMode::ReadOnly).await.map_err(refused)?;
-    let record = session.record(id).await?.ok_or_else(|| error!("This project has been deleted."))?;
-    check_format(record.format)?;
-    let project: Project = browser::from_json(&record.json)?;
+    let record = session.record(id).await?.ok_or_else(|| error!(Platform, "This project has been deleted."))?;
+    // These handles keep the contents below alive.
+    let ids: Vec<AssetId> = record.assets.iter().map(|asset| asset.as_str().into()).collect();
     let read = |asset: &String| session.assets.get(asset_key(id, asset)).map(IntoFuture::into_future);
     let reads = record.assets.iter().map(read).collect::<Result<Vec<_>, _>>().map_err(refused)?;
-    for (asset, read) in record.assets.iter().zip(reads) {
+    for (id, read) in ids.iter().zip(reads) {
+        let content = read.await.map_err(refused)?;
         assets::insert(
-            &asset.as_str().into(),
-            &read
-                .await
-                .map_err(refused)?
-                .ok_or_else(|| error!("A part of this project is missing from the browser's storage."))?,
+            id,
+            &content
+                .ok_or_else(|| error!(Platform, "A part of this project is missing from the browser's storage."))?,
         );
     }
-    Ok((project, record.revision))
+    Ok((SavedProject { format: record.format, json: record.json, assets: ids }, record.revision))
 }
 
 /// `revision` is the one that this tab last read or wrote, and 0 for a new project.
 pub async fn save(id: &str, revision: u32, project: &Project) -> Result<Saved> {
-    let (plain, ids) = assets_in(|| browser::to_plain(project));
-    let (json, names) = (browser::stringify(&plain?)?, ids.iter().map(|id| id.as_str().into()).collect());
+    let SavedProject { format, json, assets: ids } = SavedProject::of::<BrowserJson>(project)?;
+    let names = ids.iter().map(|id| id.as_str().into()).collect();
     let record = Record {
         id: id.into(),
         name: project.name.clone(),
         saved_at: js_sys::Date::now(),
         revision: revision + 1,
-        format: FORMAT,
+        format,
         json,
         assets: names,
     };

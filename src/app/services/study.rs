@@ -1,11 +1,11 @@
-//! Keeps the project's study fitted: it runs whenever the table or the settings no longer match the last one.
+//! Keeps the project's studies fitted: one runs whenever its table or its settings no longer match its last fit.
 
-use super::activity::Activity;
+use super::activity::{Activity, State};
 use super::workspace::Workspace;
 use leptos::prelude::*;
-use rockbench::job::Runner;
-use rockbench::study::{self, PlanStudy, Study};
 use std::time::Duration;
+use workbench::features::study::{self, PlanStudy, Study};
+use workbench::job::Runner;
 
 /// Models that finish within this time of one another appear together.
 const BATCH: Duration = Duration::from_millis(120);
@@ -24,13 +24,20 @@ impl Fitting {
         let fitting =
             Self { activity: Activity::new("Fitting models"), partial: RwSignal::new(None), again: Trigger::new() };
         provide_context(fitting);
+        // What failed or was cancelled is tried again only once its study is the open one, which goes first.
+        let stopped = RwSignal::new(Vec::new());
         let wanted = Memo::new(move |_| {
-            workspace.project.with(|project| {
-                Some((
-                    project.study.source.clone().filter(|_| project.current_study().is_none())?,
-                    project.study.settings.clone(),
-                ))
-            })
+            let studies = &workspace.project.read().study;
+            let to_fit = |(id, work): (u32, &study::Work)| {
+                Some((id, work.source.clone().filter(|_| work.current().is_none())?, work.settings.clone()))
+            };
+            to_fit((studies.open_id(), studies))
+                .or_else(|| studies.all().filter_map(to_fit).find(|fit| !stopped.read().contains(fit)))
+        });
+        Effect::new(move || {
+            if matches!(fitting.activity.state.get(), State::Failed(_) | State::Cancelled) {
+                stopped.set(stopped.get_untracked().into_iter().chain(wanted.get_untracked()).collect());
+            }
         });
         let publish = move || {
             latest.try_update_value(Option::take).flatten().map_or((), |study| fitting.partial.set(Some(study)))
@@ -42,10 +49,10 @@ impl Fitting {
             let wanted = wanted.get();
             fitting.partial.update(|partial| {
                 drop(partial.take_if(|study| {
-                    wanted.as_ref().is_none_or(|wanted| study.source != wanted.0 || study.asked != wanted.1)
+                    wanted.as_ref().is_none_or(|(_, source, settings)| !study.answers(source, settings))
                 }))
             });
-            let Some((source, settings)) = wanted else { return };
+            let Some((id, source, settings)) = wanted else { return };
             fitting.activity.start(async move |pool| {
                 let plan = match fitting.partial.get_untracked() {
                     Some(unfinished) => unfinished,
@@ -63,7 +70,11 @@ impl Fitting {
                 };
                 let study = study::run(&pool, plan, on_model).await?;
                 latest.set_value(None);
-                workspace.edit(|project| project.study.fitted = Some(study));
+                workspace.edit(|project| {
+                    if let Some(work) = project.study.get_mut(id) {
+                        work.fitted = Some(study);
+                    }
+                });
                 Ok(())
             });
         });

@@ -1,17 +1,17 @@
 //! The open project: saved as it changes, with undo for what is removed.
 
 use super::activity::{Activity, Busy};
-use super::browser::Kept;
+use super::browser::{BrowserJson, Kept};
 use super::pool::Pool;
 use super::storage::{self, Saved};
+use base::{Result, ensure};
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rockbench::Result;
-use rockbench::import::{Kind, Source};
-use rockbench::job::AssetId;
-use rockbench::project::Project;
 use std::sync::Arc;
+use workbench::intake::Source;
+use workbench::job::AssetId;
+use workbench::project::{Kind, Project};
 
 const OPEN_PROJECT: Kept = Kept::ForTheTab("rockbench-project");
 const MOST_UNDOS: usize = 5;
@@ -110,7 +110,7 @@ impl Workspace {
     }
 
     /// The same for work in the pool, such as a download, which shows its progress and can be cancelled.
-    pub fn errand(self, label: &'static str, work: impl AsyncFnOnce(Pool, Activity) -> Result<()> + 'static) {
+    pub fn run_in_pool(self, label: &'static str, work: impl AsyncFnOnce(Pool, Activity) -> Result<()> + 'static) {
         let activity = self.root.get_value().with(|| Activity::new(label));
         self.alert.set(None);
         activity.start(async move |pool| {
@@ -180,7 +180,7 @@ impl Workspace {
         let mut stored = stored.lock().await;
         if self.write(&mut stored).await.is_err() {
             let question = "The open project could not be saved in this browser, and will be lost unless you have downloaded it. Go on?";
-            rockbench::ensure!(window().confirm_with_message(question).unwrap_or(false), "The open project was kept.");
+            ensure!(window().confirm_with_message(question).unwrap_or(false), Platform, "The open project was kept.");
         }
         let project;
         (*stored, project) = next.await?;
@@ -194,9 +194,9 @@ impl Workspace {
 
     pub async fn open(self, id: &str) -> Result<()> {
         self.switch(async {
-            storage::load(id)
-                .await
-                .map(|(project, revision)| (Stored { id: id.into(), revision, project: project.clone() }, project))
+            let (saved, revision) = storage::load(id).await?;
+            let project = saved.open::<BrowserJson>(&Pool::silent()).await?;
+            Ok((Stored { id: id.into(), revision, project: project.clone() }, project))
         })
         .await
     }
@@ -210,7 +210,8 @@ impl Workspace {
         if self.id.get_untracked() == id {
             self.create(blank()).await?;
         }
-        let (earlier, _) = storage::load(id).await?;
+        let (saved, _) = storage::load(id).await?;
+        let earlier = saved.open::<BrowserJson>(&Pool::silent()).await?;
         storage::delete(id).await?;
         self.offer_undo(Undo { what: format!("Deleted “{}”.", earlier.name), restore: Restore::Project, earlier });
         Ok(())
@@ -225,7 +226,8 @@ impl Workspace {
 
     /// Puts files in place of those that are open, in a way that can be undone.
     pub fn set_sources(self, kind: Kind, sources: Vec<Source>) {
-        let earlier = self.project.get_untracked();
+        let mut earlier = self.project.get_untracked();
+        earlier.make_room(kind, &sources);
         if let Some(old) =
             earlier.sources(kind).first().filter(|old| sources.first().is_none_or(|new| new.file != old.file))
         {
@@ -245,9 +247,9 @@ impl Workspace {
         let Some(Undo { restore, earlier, .. }) = self.undos.try_update(Vec::pop).flatten() else { return };
         match restore {
             Restore::Data(kind) => self.edit(|project| project.restore(kind, earlier)),
-            Restore::References => {
-                self.edit(|project| project.profile_detail.references = earlier.profile_detail.references)
-            }
+            Restore::References => self.edit(|project| {
+                project.joints.profile_detail.references = earlier.joints.profile_detail.references.clone()
+            }),
             Restore::Project => self.attempt(self.create(earlier)),
         }
     }

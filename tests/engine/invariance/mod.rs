@@ -5,8 +5,9 @@ mod profiles;
 mod scans;
 mod studies;
 
-use rockbench::random::{Rng, shuffled};
+use base::random::{Rng, shuffled};
+use base::stats;
 
 fn in_any_order<T: Clone>(items: &[T], rng: &mut Rng) -> Vec<T> {
-    rockbench::stats::pick(items, &shuffled(items.len(), rng))
+    stats::pick(items, &shuffled(items.len(), rng))
 }

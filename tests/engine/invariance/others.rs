@@ -2,23 +2,23 @@
 
 use super::in_any_order;
 use crate::common::*;
+use base::random::{Seed, normal, uniform};
+use base::stats::{Span, pick};
+use document::{Document, ResultTable};
+use learn::explain::{Sensitivity, Shapley, ale, lime, partial_dependence};
+use learn::explore::{grey, variance_inflation};
+use learn::tree::ForestSettings;
+use learn::{Scaler, matrix};
 use proptest::prelude::*;
-use rockbench::document::{Document, ResultTable};
-use rockbench::explain::{Sensitivity, Shapley, ale, lime, partial_dependence};
-use rockbench::explore::{grey, variance_inflation};
-use rockbench::import::Kind;
-use rockbench::learn::{ForestSettings, Scaler, matrix};
-use rockbench::pages::Part;
-use rockbench::project::Project;
-use rockbench::random::{Seed, normal, uniform};
-use rockbench::roughness::{Profile, fractal, synthetic};
-use rockbench::stats::{Span, pick};
-use rockbench::strength::{Design, Joint, Measured, MohrCoulomb, Settings};
+use rock::roughness::{Profile, fractal, synthetic};
+use rock::strength::{Design, Joint, Measured, MohrCoulomb, Settings};
+use workbench::project::{Kind, Part, Project};
 
 fn page(kind: Kind, table: &ResultTable, part: fn(&Project) -> Option<Part>) -> Document {
     let (desk, mut project) = (Desk::default(), Project::default());
     project.set_sources(kind, vec![desk.table(table)]);
-    (project.strength.settings.jcs_mpa, project.strength.settings.friction_deg) = (Some(20.2), Some(30.0));
+    (project.joints.strength.settings.jcs_mpa, project.joints.strength.settings.friction_deg) =
+        (Some(20.2), Some(30.0));
     project.forecast.settings.simulation.draws = 500;
     desk.show(part(&project)).unwrap()
 }

@@ -3,18 +3,17 @@
 use super::in_any_order;
 use crate::common::*;
 use crate::profiles::{analyse, turned};
+use base::Trace;
+use base::random::{Rng, Seed, below, normal, uniform};
+use base::stats::mean;
+use document::ResultTable;
 use proptest::prelude::*;
 use proptest::sample::select;
-use rockbench::document::ResultTable;
-use rockbench::examples::{Example, MakeExample};
-use rockbench::import::Kind;
-use rockbench::import::profiles::{Trace, table};
-use rockbench::pages::{HandOver, Part};
-use rockbench::project::Project;
-use rockbench::random::{Rng, Seed, below, normal, uniform};
-use rockbench::roughness::{Results, synthetic};
-use rockbench::stats::mean;
-use rockbench::strength::JrcSource;
+use rock::roughness::synthetic;
+use rock::strength::JrcSource;
+use workbench::features::profiles::Results;
+use workbench::features::profiles::columns::table;
+use workbench::project::{Example, HandOver, Kind, MakeExample, Part, Project};
 
 /// 100 mm at 0.05 mm: waves of 2 to 60 mm, whose Z2 does not depend on which points are kept.
 fn fine(z2: f64, rng: &mut Rng) -> Vec<[f64; 2]> {
@@ -104,7 +103,7 @@ fn a_profile_may_have_as_many_points_as_the_limit() {
 
 /// The JRC that the Profiles page and the Strength page show for the open profiles.
 fn on_both_pages(desk: &Desk, project: &mut Project, label: &str) -> [f64; 2] {
-    let strength = &mut project.strength.settings;
+    let strength = &mut project.joints.strength.settings;
     (strength.jrc_source, strength.jcs_mpa, strength.friction_deg) = (JrcSource::Profiles, Some(100.0), Some(30.0));
     let used = desk.show(Some(Part::Strength(project.strength_input()))).unwrap();
     [
@@ -129,7 +128,7 @@ fn a_set_has_one_jrc_of_its_plausible_and_comparable_profiles() {
     let each: Vec<f64> = traces.iter().map(|trace| jrc(trace.points.clone())).collect();
     project.set_sources(Kind::Profiles, vec![desk.table(&table(&traces))]);
     all_near(&on_both_pages(&desk, &mut project, "Mean JRC of 2 profiles"), &[mean(&each[..2]); 2], 0.05);
-    project.profiles.preparation.count_implausible = true;
+    project.joints.profiles.preparation.count_implausible = true;
     all_near(&on_both_pages(&desk, &mut project, "Mean JRC of 3 profiles"), &[mean(&each[..3]); 2], 0.05);
     project.set_sources(Kind::Profiles, vec![desk.table(&table(&traces[2..3]))]);
     assert_eq!(figure(&desk.show(project.profiles_part()).unwrap(), "JRC"), "–");
@@ -140,12 +139,12 @@ fn a_set_has_one_jrc_of_its_plausible_and_comparable_profiles() {
 fn the_sections_of_a_scan_have_one_jrc_on_all_three_pages() {
     let (desk, mut project) = (Desk::default(), Project::default());
     project.set_sources(Kind::Scan, vec![desk.local.now(MakeExample(Example::Scan)).unwrap()]);
-    project.surface.sections.direction_deg = 30.0;
+    project.joints.surface.sections.direction_deg = 30.0;
     let on_surfaces = figure(&desk.show(project.sections().map(Part::Sections)).unwrap(), "Mean JRC of 12 sections");
     let sent = desk.local.now(HandOver::SectionsAsProfiles(project.sections().unwrap())).unwrap();
     project.set_sources(Kind::Profiles, vec![sent]);
     let [on_profiles, on_strength] = on_both_pages(&desk, &mut project, "Mean JRC of 12 profiles");
-    project.strength.settings.jrc_source = JrcSource::Scan;
+    project.joints.strength.settings.jrc_source = JrcSource::Scan;
     let from_scan = desk.show(Some(Part::Strength(project.strength_input()))).unwrap();
     near(column(&from_scan, "Joint parameters", "Laboratory")[0], on_strength, 1e-9);
     all_near(&[on_surfaces.parse().unwrap(), on_profiles], &[on_strength; 2], 0.05);

@@ -3,29 +3,28 @@
 use super::in_any_order;
 use crate::common::*;
 use crate::surfaces::{Points, grid, mean_section_jrc, xyz};
+use base::random::{Rng, Seed, below, normal, uniform};
+use base::stats::mean;
+use base::{Mesh, Result};
 use nalgebra::{Rotation3, Vector3};
 use proptest::prelude::*;
-use rockbench::import::Kind;
-use rockbench::import::scan::{Mesh, Scan};
-use rockbench::project::Project;
-use rockbench::random::{Rng, Seed, below, normal, uniform};
-use rockbench::roughness::surface::DirectionalZ2;
-use rockbench::roughness::{Surface, synthetic};
-use rockbench::stats::mean;
+use rock::roughness::surface::DirectionalZ2;
+use rock::roughness::{Surface, synthetic};
 use std::f64::consts::TAU;
+use workbench::project::{Kind, Project};
 
 /// A square joint of this many points a side, rougher along y.
 fn joint(side: usize, spacing: f64, z2: f64, rng: &mut Rng) -> Points {
     grid(side, spacing, &synthetic::surface(side, spacing, z2, 1.4, rng))
 }
 
-fn surface(points: Points) -> rockbench::Result<Surface> {
+fn surface(points: Points) -> Result<Surface> {
     meshed(points, Vec::new())
 }
 
-fn meshed(points: Points, triangles: Vec<[u32; 3]>) -> rockbench::Result<Surface> {
+fn meshed(points: Points, triangles: Vec<[u32; 3]>) -> Result<Surface> {
     let mesh = Mesh { points, triangles, ..Mesh::default() };
-    Surface::new(Scan { mesh, preview: Default::default(), notices: Vec::new() }, false)
+    Surface::new(mesh, false)
 }
 
 /// A smooth joint with a JRC of about 11, whose height is known at any place.
@@ -78,7 +77,7 @@ fn posed(points: &Points, spin_deg: f64, tip_deg: f64, rng: &mut Rng) -> Points 
 }
 
 fn grasselli(surface: &Surface) -> Vec<f64> {
-    surface.directional(&Desk::default()).iter().map(|way| way.roughness()).collect()
+    surface.directional(drop).iter().map(|way| way.roughness()).collect()
 }
 
 proptest! {
@@ -137,7 +136,7 @@ proptest! {
         let mixed: Points = fine.iter().copied().filter(keeps).collect();
         let mixed = surface(posed(&mixed, 0.0, tip, rng)).unwrap();
         near(mean(&rose(&mixed, 0.0)), mean_jrc(fine), 0.7);
-        let map = mixed.height_map(2500).values;
+        let map = mixed.height_map(2500).heights;
         prop_assert!(map.iter().filter(|height| height.is_nan()).count() * 8 < map.len());
     }
 
@@ -247,9 +246,10 @@ fn a_scan_that_is_mostly_at_one_millimetre_keeps_the_equation_of_its_fine_part()
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn geomint_keeps_its_rose_in_any_pose() {
     let points: Points =
-        numbers(&shared!("geomint-joint/surface.xyz"), 0).iter().map(|row| [row[0], row[1], row[2]]).collect();
+        numbers(&shared("geomint-joint/surface.xyz"), 0).iter().map(|row| [row[0], row[1], row[2]]).collect();
     let still = surface(points.clone()).unwrap();
     near(mean(&rose(&still, 0.0)), 15.1, 0.2);
     for (spin, tip) in [(0.0, 1.0), (0.0, 5.0), (37.0, 3.0), (110.0, 60.0)] {
@@ -320,7 +320,7 @@ fn two_layers_and_a_cut_file_are_named() {
         corners.map(|corner| format!("vertex {}", xyz(&[corner]))).collect()
     };
     let walls = with_copy([0.0, 0.0, 1.0]);
-    let open = |text: String| Surface::load(&desk.file("a.stl", text), &desk);
+    let open = |text: String| load_scan(&desk.file("a.stl", text), &desk);
     assert!(open(format!("solid a\n{}endsolid a", facets(&walls, 0))).is_ok());
     refused(open(format!("solid a\n{}", facets(&walls, 0))), &["cut short"]);
     refused(open(format!("solid a\n{}{}endsolid", facets(&walls, 0), facets(&walls, 3600))), &["two layers"]);
@@ -340,6 +340,6 @@ fn unused_vertices_are_left_out_and_strays_can_be_put_back() {
     let shown = desk.show(project.surface_part()).unwrap();
     near(figure(&shown, "Mean JRC").parse().unwrap(), clean, 0.1);
     assert_eq!(column(&shown, "Points left out", "Height (mm)").len(), 501);
-    project.surface.keep_strays = true;
+    project.joints.surface.keep_strays = true;
     assert!(mean(&column(&desk.show(project.surface_part()).unwrap(), "Directional roughness", "JRC")) > clean + 5.0);
 }

@@ -2,14 +2,16 @@
 
 use super::in_any_order;
 use crate::common::*;
+use base::random::{Rng, Seed, below, normal, uniform};
+use base::stats::sd;
+use learn::explain::Sensitivity;
+use learn::metrics::Metric;
+use learn::tree::{BoostSettings, ForestSettings};
+use learn::{Predict, columns, matrix};
 use proptest::prelude::*;
-use rockbench::explain::Sensitivity;
-use rockbench::learn::{BoostSettings, ForestSettings, Predict, columns, matrix};
-use rockbench::pages::{Part, study::View};
-use rockbench::random::{Rng, Seed, below, normal, uniform};
-use rockbench::stats::sd;
-use rockbench::study::metrics::Metric;
-use rockbench::study::{Family, Settings, TypedFormula};
+use strum::IntoEnumIterator;
+use workbench::features::study::{Family, Settings, TypedFormula, View};
+use workbench::project::Part;
 
 type Columns = Vec<Vec<f64>>;
 
@@ -25,10 +27,10 @@ fn grades(rows: usize, rng: &mut Rng) -> Columns {
 /// Every model's held-out R² in the default study, in the order of their names.
 fn scores(columns: &Columns) -> Vec<f64> {
     let desk = Desk::default();
-    let formulas = vec![TypedFormula { text: "a + b*var0 + c*var1".into(), limits: Vec::new() }];
+    let formulas = vec![TypedFormula { number: 1, text: "a + b*var0 + c*var1".into(), limits: Vec::new() }];
     let (study, comparison) = desk.study(&desk.table(&table_of(columns)), Settings { formulas, ..Settings::default() });
     assert!(study.failures.is_empty());
-    study.entries.iter().map(|entry| comparison.chosen(&entry.candidate.name).held_out.score(Metric::R2)).collect()
+    study.entries.iter().map(|entry| comparison.chosen(Some(&entry.candidate.id)).held_out.score(Metric::R2)).collect()
 }
 
 fn copies(columns: &Columns) -> usize {
@@ -170,18 +172,19 @@ fn trees_give_no_elasticity_to_noise_that_lies_far_from_zero() {
         };
         let table = table_of(&columns(matrix(&(0..400).map(row).collect::<Vec<_>>()).t()));
         let (desk, trees) = (Desk::default(), [Family::Forest, Family::LevelWise]);
-        let left_out = Family::ALL.into_iter().filter(|family| !trees.contains(family)).collect();
+        let left_out = Family::iter().filter(|family| !trees.contains(family)).collect();
         let (study, _) = desk.study(&desk.table(&table), Settings { left_out, ..Settings::default() });
         for family in trees {
-            let shown = desk.show(Some(Part::of_study(&study, family.name(), View::Importance))).unwrap();
+            let shown = desk.show(Some(Part::of_study(&study, Some(&family.id()), View::Importance))).unwrap();
             all_near(&column(&shown, "Variable importance", "Elasticity (%)"), &[51.0, 49.0, 0.0], 10.0);
         }
     }
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn queens_keeps_its_scores_under_tiny_noise_and_in_other_units() {
-    let data = Desk::default().dataset("queens.csv", shared!("queens-tbm/queens.csv")).unwrap();
+    let data = Desk::default().dataset("queens.csv", shared("queens-tbm/queens.csv")).unwrap();
     let own: Columns = [columns(data.x()), vec![data.y.clone()]].concat();
     let expected = scores(&own);
     let rescaled = own.iter().map(|column| column.iter().map(|value| 0.3048 * value + 1000.0).collect()).collect();

@@ -1,0 +1,12 @@
+//! Results as data: figures, notices, tables and charts. The page, SVG, CSV, the workbook and the report all render them.
+
+#![warn(missing_docs)]
+
+mod blocks;
+pub mod chart;
+pub mod html;
+mod table;
+pub mod workbook;
+
+pub use blocks::{Block, Document, Figure};
+pub use table::{Cells, Column, ResultTable};

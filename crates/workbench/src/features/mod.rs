@@ -1,0 +1,9 @@
+//! A folder for each feature, with its settings, its columns, its example, what it shows and its saved forms.
+//!
+//! Each uses only those before it: `study`, `profiles`, `surfaces`, `strength`, `forecast`.
+
+pub mod forecast;
+pub mod profiles;
+pub mod strength;
+pub mod study;
+pub mod surfaces;

@@ -1,0 +1,208 @@
+//! The Barton-Bandis envelope, the design values read from it, and the parameters behind it.
+
+use crate::present::given;
+use base::stats::{Span, linspace};
+use base::text::{fixed, significant};
+use base::{NoticeKind, Result};
+use document::chart::{self, Axis, Chart, curve};
+use document::{Document, Figure, ResultTable};
+use rock::strength::{Design, Joint, JrcSource, Measured, MohrCoulomb, Settings};
+
+/// Closer together at low stress, where the envelope curves most.
+pub(super) fn stresses(highest_mpa: f64) -> Vec<f64> {
+    linspace(0.0, 1.0, 41).into_iter().map(|share| highest_mpa * share * share).collect()
+}
+
+/// Empty axes of shear against normal stress, both from zero.
+pub(super) fn envelope_chart(title: &str) -> Chart {
+    Chart::new(title, Axis::from("Normal stress (MPa)").from_zero(), Axis::from("Shear stress (MPa)").from_zero())
+}
+
+/// A straight line that stands in for the envelope, with the stresses at which it does.
+struct Fitted {
+    line: MohrCoulomb,
+    stresses: String,
+}
+
+/// The Mohr-Coulomb lines that a designer may use.
+struct Lines {
+    /// Touches the envelope at the design stress.
+    tangent: Fitted,
+    /// The least-squares line over the range of stress.
+    equivalent: Fitted,
+    /// The same for the 5 % fractile, if there is a spread.
+    characteristic: Option<Fitted>,
+}
+
+impl Lines {
+    fn of(design: &Design, stress: f64, range: Span) -> Self {
+        let at = format!("at σn = {} MPa", significant(stress, 5));
+        let over = format!("from {} to {} MPa", significant(range.low, 4), significant(range.high, 4));
+        let tangent = Fitted { line: design.joint.tangent(stress), stresses: at };
+        let equivalent = Fitted {
+            line: MohrCoulomb::equivalent(range, |stress| design.joint.peak_mpa(stress)),
+            stresses: over.clone(),
+        };
+        let characteristic = design.has_spread().then(|| Fitted {
+            line: MohrCoulomb::equivalent(range, |stress| design.band_mpa(stress).low),
+            stresses: over,
+        });
+        Self { tangent, equivalent, characteristic }
+    }
+
+    /// c and φ of each line.
+    fn table(&self, scale: &str) -> ResultTable {
+        let mut rows = vec![("Tangent", &self.tangent), ("Equivalent", &self.equivalent)];
+        if let Some(characteristic) = &self.characteristic {
+            rows.push(("Characteristic, equivalent", characteristic));
+        }
+        let names = rows.iter().map(|(kind, fitted)| format!("{kind} {}", fitted.stresses));
+        ResultTable::new(format!("Mohr-Coulomb parameters, {scale}"), "Line", names)
+            .fixed("c (MPa)", 3, rows.iter().map(|(_, fitted)| fitted.line.cohesion_mpa))
+            .fixed("φ (°)", 2, rows.iter().map(|(_, fitted)| fitted.line.friction_deg))
+    }
+}
+
+/// The strength at the design stress, and c and φ.
+fn figures(design: &Design, stress: f64, lines: &Lines, scale: &str) -> Vec<Figure> {
+    let Lines { tangent, equivalent, .. } = lines;
+    let mpa = |strength: f64| format!("{} MPa", significant(strength, 4));
+    let pair = |line: MohrCoulomb| format!("{} MPa, {}°", fixed(line.cohesion_mpa, 3), fixed(line.friction_deg, 1));
+    let best = format!("Best estimate {}, {scale}", tangent.stresses);
+    let mut figures = vec![Figure::new("Peak shear strength", mpa(design.joint.peak_mpa(stress)), best)];
+    if design.has_spread() {
+        let strength = mpa(design.band_mpa(stress).low);
+        figures.push(Figure::new("Characteristic strength", strength, "5 % fractile, before any safety factor"));
+    }
+    figures.extend([
+        Figure::new("Tangent c, φ", pair(tangent.line), tangent.stresses.clone()),
+        Figure::new("Equivalent c, φ", pair(equivalent.line), format!("Least-squares line {}", equivalent.stresses)),
+    ]);
+    figures
+}
+
+/// Adds where the criterion is stretched, and whether the values are for the laboratory only.
+fn caveats(design: &Design, settings: &Settings, range: Span, document: &mut Document) {
+    let joint = design.joint;
+    let stress = settings.normal_mpa;
+    document.notices(&design.notices);
+    if joint.is_capped(stress) {
+        let warning = "At this normal stress the total friction angle is held at its cap of 70°.";
+        document.warn(NoticeKind::OutOfRange, warning);
+    }
+    if stress.max(range.high) > joint.jcs_mpa {
+        let warning = "The normal stress passes JCS. Beyond it roughness adds nothing, and the strength is \
+            residual friction alone.";
+        document.warn(NoticeKind::OutOfRange, warning);
+    }
+    if settings.block_m.is_none() {
+        let note =
+            "These values are at laboratory scale. Give a block size to correct them to the field, which lowers them.";
+        document.note(NoticeKind::Basis, note);
+    }
+}
+
+/// The envelope with its band, and its tangent at the design stress.
+fn design_chart(design: &Design, stress: f64, range: Span, tangent: MohrCoulomb, scale: &str) -> Chart {
+    let joint = design.joint;
+    let grid = stresses(range.high.max(1.25 * stress));
+    let mut chart = envelope_chart(&format!("Barton-Bandis envelope, {scale}"));
+    if design.has_spread() {
+        let bands: Vec<Span> = grid.iter().map(|&stress| design.band_mpa(stress)).collect();
+        let edge = |end: fn(&Span) -> f64| chart::zip(&grid, &bands.iter().map(end).collect::<Vec<_>>());
+        chart = chart.band("5 to 95 %", 0, edge(|band| band.low), edge(|band| band.high));
+        chart = chart.line("Characteristic", 1, edge(|band| band.low));
+    }
+    let on_tangent = |stress: f64| tangent.cohesion_mpa + stress * tangent.friction_deg.to_radians().tan();
+    chart
+        .line("Best estimate", 0, curve(&grid, |stress| joint.peak_mpa(stress)))
+        .dashes("Tangent", None, curve(&[0.0, grid[grid.len() - 1]], on_tangent))
+        .dots("", 0, vec![[stress, joint.peak_mpa(stress)]])
+}
+
+/// Shear stress against displacement, up to ten times the displacement at the peak.
+fn mobilised_chart(design: &Design, stress: f64) -> Chart {
+    let peak_mm = design.joint.peak_displacement_mm(design.length_m);
+    let point = |ratio: f64| [ratio * peak_mm, design.joint.mobilised_mpa(stress, ratio)];
+    let points = linspace(0.0, 10.0, 101).into_iter().map(point).collect();
+    Chart::new("Mobilised shear curve", "Shear displacement (mm)", "Shear stress (MPa)").line("", 0, points)
+}
+
+/// The strength at eleven even steps over the range of stress.
+fn points_table(design: &Design, range: Span) -> ResultTable {
+    let grid = linspace(range.low, range.high, 11);
+    ResultTable::empty("Points on the envelope")
+        .number("σn (MPa)", grid.clone())
+        .number("τ (MPa)", grid.iter().map(|&stress| design.joint.peak_mpa(stress)))
+        .number("Characteristic τ (MPa)", grid.iter().map(|&stress| design.band_mpa(stress).low))
+}
+
+/// Adds the figures, charts and tables of the envelope. Fails if the range of stress is not valid.
+pub(super) fn design_values(design: &Design, settings: &Settings, document: &mut Document) -> Result<()> {
+    let stress = settings.normal_mpa;
+    let range = settings.range_mpa()?;
+    let scale = match settings.block_m {
+        Some(block) => format!("block size {} m", significant(block, 4)),
+        None => "laboratory scale".into(),
+    };
+    let lines = Lines::of(design, stress, range);
+    document.figures(figures(design, stress, &lines, &scale));
+    caveats(design, settings, range, document);
+    document.chart(design_chart(design, stress, range, lines.tangent.line, &scale));
+    document.chart(mobilised_chart(design, stress));
+    document.table(lines.table(&scale));
+    document.table(points_table(design, range).folded());
+    Ok(())
+}
+
+/// Where JRC, JCS and φr each come from, in words.
+fn origins(measured: &Measured, settings: &Settings) -> [String; 3] {
+    let text = |value: Option<f64>| given(value, "");
+    let unit_weight = text(settings.unit_weight);
+    let wall = text(settings.wall_rebound);
+    let jrc = if settings.jrc_source == JrcSource::TiltTest {
+        let tilt = text(settings.tilt_deg);
+        let thickness = text(settings.thickness_m);
+        format!("from a tilt of {tilt}°, a block {thickness} m thick and {unit_weight} kN/m³")
+    } else {
+        measured.origin.clone()
+    };
+    let jcs = match settings.jcs_mpa {
+        Some(_) => "as typed".into(),
+        None => format!("from rebound {wall} and {unit_weight} kN/m³"),
+    };
+    let friction = match settings.friction_deg {
+        Some(_) => "as typed".into(),
+        None => {
+            format!("from φb {}°, r {wall} and R {}", text(settings.basic_friction_deg), text(settings.fresh_rebound))
+        }
+    };
+    [format!("{jrc}, measured over {} m", significant(measured.length_m, 3)), jcs, friction]
+}
+
+/// Adds the joint's parameters before and after scaling, with their origins and the method.
+pub(super) fn basis(design: &Design, measured: &Measured, settings: &Settings, document: &mut Document) {
+    let values = |joint: Joint| [joint.jrc, joint.jcs_mpa, joint.friction_deg];
+    let band = match design.has_spread() {
+        true => format!(
+            "The band is the 5 and 95 % fractiles of 4,000 draws (seed {}), with JRC and φr normal \
+             and JCS lognormal, each independent. It is the scatter of single joints, and leaves out \
+             the error of the criterion and of the JRC equation.",
+            settings.seed
+        ),
+        false => "With no spread given, there is no band and no characteristic value.".into(),
+    };
+    let peak_mm = significant(design.joint.peak_displacement_mm(design.length_m), 4);
+    let footnote = format!(
+        "τ = σn tan(φr + JRC log10(JCS/σn)), for unfilled joints (Barton & Choubey 1977), scaled \
+         after Barton & Bandis 1982. Peak displacement {peak_mm} mm. {band}"
+    );
+    document.table(
+        ResultTable::new("Joint parameters", "Parameter", ["JRC", "JCS (MPa)", "φr (°)"])
+            .number("Laboratory", values(design.laboratory))
+            .number("Used", values(design.joint))
+            .number("Standard deviation", design.spreads)
+            .text("Origin", origins(measured, settings))
+            .footnote(footnote),
+    );
+}

@@ -1,0 +1,221 @@
+//! The ranking of a study's models.
+
+use crate::features::study::candidates::Failure;
+use crate::features::study::columns::Preset;
+use crate::features::study::compare::{Comparison, Scored};
+use crate::features::study::model_id::Family;
+use crate::features::study::scene::Scene;
+use crate::intake::Role;
+use crate::present::{mark_synthetic, yes_no};
+use base::NoticeKind;
+use base::text::{count, fixed, list, significant};
+use document::chart::{Chart, Shape, zip};
+use document::{Document, Figure, ResultTable};
+use learn::metrics::Metric;
+use rock::roughness::{Statistic, equations};
+
+/// A training R² this far above the held-out one has not held.
+const OVERFIT: f64 = 0.25;
+
+/// How far the training R² lies above the held-out one.
+fn r2_gap(model: &Scored) -> f64 {
+    model.training.score(Metric::R2) - model.held_out.score(Metric::R2)
+}
+
+/// The main scores of every model, the best first.
+fn table(comparison: &Comparison) -> ResultTable {
+    let Comparison { models, folds, .. } = comparison;
+    let target = &comparison.data.target;
+    let table = ResultTable::new("Model comparison", "Model", models.iter().map(Scored::name))
+        .fixed("Held-out R²", 4, models.iter().map(|model| model.held_out.score(Metric::R2)))
+        .number(target.qualified("Held-out RMSE"), models.iter().map(|model| model.mse.sqrt()))
+        .fixed("Training R²", 4, models.iter().map(|model| model.training.score(Metric::R2)));
+    let footnote = format!(
+        "Held-out scores are pooled over {}. Scaling, tuning and stacking see only each fold's training rows.",
+        folds.description
+    );
+    if folds.shuffled.is_empty() {
+        return table.footnote(footnote);
+    }
+    let shuffled = models.iter().map(|model| comparison.pooled(model, folds.shuffled.clone()).score(Metric::R2));
+    let caution = " Shuffled folds put neighbours on both sides, which flatters a model, so they do not count.";
+    table.fixed("Shuffled-fold R²", 4, shuffled).footnote(footnote + caution)
+}
+
+/// A remark for each model, which is empty for some.
+fn remarks(comparison: &Comparison) -> impl Iterator<Item = &str> {
+    comparison.models.iter().enumerate().map(|(index, model)| match () {
+        _ if index == comparison.recommended => "Recommended",
+        _ if !model.caveat.is_empty() => &model.caveat,
+        _ if model.mse <= comparison.threshold => "Within one standard error of the best",
+        _ if r2_gap(model) > OVERFIT && model.training.score(Metric::R2) > OVERFIT => {
+            "Its training score does not hold"
+        }
+        _ => "",
+    })
+}
+
+/// Writes the recommended model and its scores, then the study's notices.
+fn answer(scene: &Scene, document: &mut Document) {
+    let Scene { study, comparison, .. } = scene;
+    let best = &comparison.models[comparison.recommended];
+    let target = &study.target;
+    let label = if study.waiting.is_empty() { "Recommended model" } else { "Best so far" };
+    document.figures([
+        Figure::new(label, best.name(), "The simplest within one standard error of the best"),
+        Figure::new(
+            "Held-out R²",
+            fixed(best.held_out.score(Metric::R2), 3),
+            format!("Over {}", comparison.folds.description),
+        ),
+        Figure::new(
+            "Held-out RMSE",
+            format!("{} {}", significant(best.mse.sqrt(), 3), target.unit),
+            format!("{} from {}, {}", target.name, count(study.inputs.len(), "input"), count(study.rows, "row")),
+        ),
+    ]);
+    mark_synthetic(document, [&study.source]);
+    document.notices(&scene.data.notices);
+    document.notices(&study.notices);
+    document.notices(&study.failures.iter().map(Failure::notice).collect::<Vec<_>>());
+}
+
+/// Writes a notice if the scores are too good, too poor, or good only on the training rows.
+fn doubts(scene: &Scene, document: &mut Document) {
+    let Scene { study, comparison, .. } = scene;
+    if comparison.models[0].held_out.score(Metric::R2) > 0.995
+        && !scene.data.notices.iter().any(|notice| notice.kind == NoticeKind::Leakage)
+    {
+        let text = "A held-out score this near perfect suggests leakage. Check that the target was not computed from \
+             an input.";
+        document.warn(NoticeKind::Leakage, text);
+    }
+    if !comparison.has_skill() && study.waiting.is_empty() {
+        document.warn(NoticeKind::Doubtful, "No model predicts held-out rows clearly better than the mean does.");
+    }
+    let overfitted: Vec<&Scored> = comparison
+        .models
+        .iter()
+        .filter(|model| r2_gap(model) > OVERFIT && !model.entry.candidate.is_formula())
+        .collect();
+    if let Some(worst) = overfitted.iter().max_by(|a, b| r2_gap(a).total_cmp(&r2_gap(b))) {
+        let [training, held_out] = [&worst.training, &worst.held_out].map(|pairs| fixed(pairs.score(Metric::R2), 2));
+        let names = list(&overfitted.iter().map(|model| model.name()).collect::<Vec<_>>(), 8);
+        let text = format!(
+            "Training scores do not hold on unseen rows for {names}. {} has R² {training} on its training rows \
+             and {held_out} held out.",
+            worst.name()
+        );
+        document.note(NoticeKind::Basis, text);
+    }
+}
+
+/// Writes the recommendation, the table of models and their chart.
+pub fn ranking(scene: &Scene, document: &mut Document) {
+    let comparison = scene.comparison;
+    answer(scene, document);
+    doubts(scene, document);
+    document.table(table(comparison).text("Remark", remarks(comparison)));
+    settings(scene, document);
+    let shown: Vec<&Scored> =
+        comparison.models.iter().filter(|model| model.held_out.score(Metric::R2) > -1.0).collect();
+    let names: Vec<String> = shown.iter().map(|model| model.name()).collect();
+    let series = [
+        ("Held-out", shown.iter().map(|model| model.held_out.score(Metric::R2)).collect()),
+        ("Training", shown.iter().map(|model| model.training.score(Metric::R2)).collect()),
+    ];
+    if scene.study.waiting.is_empty() && !shown.is_empty() {
+        document.chart(Chart::bars("Held-out against training scores", "R²", &names, &series).shape(Shape::Wide));
+        if scene.study.preset == Preset::Jrc {
+            by_statistic(scene, document);
+        }
+    }
+}
+
+/// A published equation, placed among those that use the same statistic.
+struct RankedEquation<'a> {
+    role: Role,
+    /// 0 for the best.
+    rank: usize,
+    model: &'a Scored,
+}
+
+/// The JRC paper's Figures 7 and 8: the equations in each statistic, beside the stack.
+fn by_statistic(scene: &Scene, document: &mut Document) {
+    let comparison = scene.comparison;
+    let mut rows = Vec::new();
+    let learner = comparison.chosen_fitted(Some(&Family::Stack.id()));
+    document.heading("Equations by statistic");
+    for statistic in [Statistic::Z2, Statistic::Rp, Statistic::Sdi, Statistic::Sf] {
+        let role = Role::from(statistic);
+        let uses = |model: &&Scored| {
+            let equation = model.entry.candidate.id.equation();
+            equation.is_some_and(|equation| equation.input == equations::Input::Statistic(statistic))
+        };
+        let models: Vec<&Scored> = comparison.models.iter().filter(uses).collect();
+        rows.extend(models.iter().enumerate().map(|(rank, model)| RankedEquation { role, rank, model }));
+        let chart = Chart::new(format!("Equations in {}", role.label()), "Measured JRC", "Predicted JRC")
+            .diagonal(&scene.data.y);
+        let add = |chart: Chart, (k, model): (usize, &&Scored)| {
+            chart.dots(&model.name(), k, zip(&model.held_out.measured, &model.held_out.predicted))
+        };
+        if !models.is_empty() {
+            document.chart([&learner].into_iter().chain(&models).enumerate().fold(chart, add));
+        }
+    }
+    document.table(
+        ResultTable::new("Equations ranked within each statistic", "Equation", rows.iter().map(|row| row.model.name()))
+            .text("Statistic", rows.iter().map(|row| row.role.label()))
+            .fixed("Rank", 0, rows.iter().map(|row| row.rank as f64 + 1.0))
+            .fixed("RMSE", 3, rows.iter().map(|row| row.model.mse.sqrt()))
+            .fixed("Bias", 3, rows.iter().map(|row| row.model.held_out.score(Metric::Bias)))
+            .text("Remark", rows.iter().map(|row| &row.model.caveat))
+            .footnote(format!(
+                "On the same held-out rows, {} has an RMSE of {}. A positive bias is under-prediction.",
+                learner.name(),
+                fixed(learner.mse.sqrt(), 3)
+            )),
+    );
+}
+
+/// Writes every metric of every model: held out, with its spread over the folds, and on the training rows.
+pub fn all_metrics(scene: &Scene, document: &mut Document) {
+    let comparison = scene.comparison;
+    let models = &comparison.models;
+    let mut held_out = table(comparison);
+    let mut training = ResultTable::new("Scores on the training rows", "Model", models.iter().map(Scored::name));
+    for metric in Metric::ALL {
+        if ![Metric::R2, Metric::Rmse].contains(&metric) {
+            held_out = held_out.number(metric.name(), models.iter().map(|model| model.held_out.score(metric)));
+        }
+        if comparison.folds.ranking.len() > 1 {
+            held_out = held_out.number(
+                format!("SD of {}", metric.name()),
+                models.iter().map(|model| comparison.spread(model, metric)),
+            );
+        }
+        training = training.number(metric.name(), models.iter().map(|model| model.training.score(metric)));
+    }
+    mark_synthetic(document, [&scene.study.source]);
+    held_out.footnote += " The further metrics are held-out too, each with its standard deviation over the folds. A \
+         dash means undefined.";
+    document.table(held_out.text("Remark", remarks(comparison)));
+    document.table(training.folded());
+}
+
+/// Writes the settings that the study was fitted with.
+fn settings(scene: &Scene, document: &mut Document) {
+    let comparison = scene.comparison;
+    let settings = &scene.study.settings;
+    let facts = [
+        ("Validation", comparison.folds.description.clone()),
+        ("Tuning", format!("{:?}", settings.tuning)),
+        ("Combiner", settings.combiner.map_or("Chosen on inner folds", |combiner| combiner.name()).into()),
+        ("Paper settings", yes_no(settings.paper)),
+        ("Inputs standardised", yes_no(settings.standardise)),
+        ("GOSS", yes_no(settings.goss)),
+        ("Seed", settings.seed.to_string()),
+        ("Fitted by", format!("Rockbench {}", scene.study.version)),
+    ];
+    document.table(ResultTable::facts("Settings of the study", &facts).folded());
+}

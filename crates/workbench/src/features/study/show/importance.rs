@@ -1,0 +1,195 @@
+//! Which inputs matter to a model over the whole table.
+
+use super::data::{MOST_PANELS, leading};
+use super::shares::with_shares;
+use crate::features::study::compare::Scored;
+use crate::features::study::importance::{Importance, LOCAL_ROWS, METHODS, PDP_ROWS};
+use crate::features::study::scene::Scene;
+use crate::present::mark_synthetic;
+use base::stats::{Span, pick, sd, shares, spread};
+use base::text::{list, significant};
+use base::{NoticeKind, Result};
+use document::chart::{Chart, Mark, Shape};
+use document::{Document, ResultTable};
+use learn::columns;
+use learn::explain::{Effect, Sensitivity};
+use learn::explore::{COLLINEAR, variance_inflation};
+use ndarray::Array1;
+
+/// Writes each input's share by four methods, the curves of the leading inputs, and the matrices of slopes.
+pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
+    let importance = Importance::of(scene, scene.explained, PDP_ROWS)?;
+    let ale_shares = importance.ale_shares();
+    document.text(headline(scene, &ale_shares));
+    mark_synthetic(document, [&scene.study.source]);
+    let collinear = warn_of_collinearity(scene, document);
+    if !importance.shuffling.noise.is_empty() {
+        let text = format!(
+            "On held-out rows, the effect of {} cannot be told from noise, so it counts as 0 in the elasticities \
+             and the Jacobian.",
+            list(&pick(&scene.data.names(), &importance.shuffling.noise), 8)
+        );
+        document.note(NoticeKind::Basis, text);
+    }
+    document.table(importance_table(scene, &importance));
+    let shown = leading(&ale_shares, MOST_PANELS);
+    document.chart(importance_chart(scene, &importance, &shown));
+    if collinear {
+        ale_section(scene, &importance, &shown, document);
+        pdp_section(scene, &importance, &shown, document);
+    } else {
+        pdp_section(scene, &importance, &shown, document);
+        ale_section(scene, &importance, &shown, document);
+    }
+    slope_tables(scene, &importance.sensitivity, document);
+    Ok(())
+}
+
+/// The sentence that names the input that matters most.
+fn headline(scene: &Scene, ale_shares: &[f64]) -> String {
+    let name = scene.explained.name();
+    let top = leading(ale_shares, 1)[0];
+    if ale_shares[top] > 0.0 {
+        let input = &scene.data.inputs[top].name;
+        format!("{input} matters most to {name} by ALE, with {} % of the effect.", significant(ale_shares[top], 2))
+    } else {
+        format!("No input moves the predictions of {name}.")
+    }
+}
+
+/// Says so if inputs are collinear, and returns whether they are.
+fn warn_of_collinearity(scene: &Scene, document: &mut Document) -> bool {
+    let data = scene.data;
+    let rows = spread(data.rows(), (160_000 / data.inputs.len()).max(10 * data.inputs.len()));
+    let inflation = variance_inflation(&columns(data.x().select(ndarray::Axis(0), &rows).view()));
+    let names: Vec<&str> = data
+        .inputs
+        .iter()
+        .zip(inflation)
+        .filter(|(_, factor)| *factor > COLLINEAR)
+        .map(|(input, _)| input.name.as_str())
+        .collect();
+    if !names.is_empty() {
+        let text = format!(
+            "{} are collinear. PDP, LIME, Shapley values and permutation move one input at a time, and so ask \
+             the model about rows that cannot exist. ALE stays near the data, so rely on it first.",
+            list(&names, 8)
+        );
+        document.warn(NoticeKind::Collinear, text);
+    }
+    !names.is_empty()
+}
+
+/// A row for each input, and a column for each measure.
+fn importance_table(scene: &Scene, importance: &Importance) -> ResultTable {
+    let mut table = ResultTable::new("Variable importance", "Input", scene.data.names());
+    for (method, shares) in METHODS.into_iter().zip(importance.shares()) {
+        table = table.fixed(format!("{method} (%)"), 2, shares);
+    }
+    let standardised = importance.sensitivity.standardised(sd(&scene.data.y));
+    let footnote = format!(
+        "{}. Elasticity is the paper's Scenario I, and (∂y/∂x) σx/σy its Scenario II. Elasticity favours an \
+         input that lies far from zero for its spread. The Jacobian's shares depend on the inputs' units. They \
+         and ALE use {}, and PDP {}. Permutation is on held-out rows.",
+        scene.explained.name(),
+        scene.sampled(scene.sample_rows(LOCAL_ROWS).len()),
+        scene.sampled(importance.pdp[0].individual.len())
+    );
+    table
+        .fixed("Standardised share (%)", 2, shares(&standardised))
+        .number("Standardised sensitivity", standardised)
+        .fixed("Jacobian share (%)", 2, importance.sensitivity.jacobian_shares())
+        .number("Rise in held-out MSE", importance.shuffling.rises.clone())
+        .footnote(footnote)
+}
+
+/// The shares of the `shown` inputs, with a bar for each method.
+fn importance_chart(scene: &Scene, importance: &Importance, shown: &[usize]) -> Chart {
+    let inputs = pick(&scene.data.names(), shown);
+    let series: Vec<_> = METHODS.into_iter().zip(importance.shares().map(|shares| pick(&shares, shown))).collect();
+    Chart::bars("Importance by four methods", "Share (%)", &inputs, &series).shape(Shape::Wide)
+}
+
+fn pdp_section(scene: &Scene, importance: &Importance, shown: &[usize], document: &mut Document) {
+    document.heading("Partial dependence");
+    document.text(
+        "The mean prediction as one input moves. Grey lines are single rows (ICE), and the ticks show where the \
+         data lie.",
+    );
+    effect_charts(scene, &importance.pdp, "PDP", shown, document);
+}
+
+fn ale_section(scene: &Scene, importance: &Importance, shown: &[usize], document: &mut Document) {
+    document.heading("Accumulated local effects");
+    document.text("The effect of small moves from where the rows really are. The ticks show where the data lie.");
+    effect_charts(scene, &importance.ale, "ALE", shown, document);
+}
+
+/// Writes a small chart of the effect of each `shown` input, with ticks where the data lie.
+fn effect_charts(scene: &Scene, effects: &[Effect], method: &str, shown: &[usize], document: &mut Document) {
+    let x = scene.sample(PDP_ROWS);
+    for &input in shown {
+        let effect = &effects[input];
+        let variable = &scene.data.inputs[input];
+        let lines = pick(&effect.individual, &spread(effect.individual.len(), 25)).join(&[f64::NAN; 2]);
+        let heights = Span::of(lines.iter().chain(&effect.curve).map(|&[_, height]| height));
+        let rug = x
+            .column(input)
+            .iter()
+            .flat_map(|&value| [[value, heights.at(-0.1)], [value, heights.at(-0.04)], [f64::NAN; 2]])
+            .collect::<Vec<_>>();
+        let y = scene.data.target.qualified(if lines.is_empty() { "Effect" } else { &scene.data.target.name });
+        let chart = Chart::new(format!("{method} of {}", variable.name), variable.label(), y).shape(Shape::Small);
+        let chart = chart.guide(Mark::Hair, None, lines).guide(Mark::Hair, 6, rug);
+        document.chart(chart.line("", 0, effect.curve.clone()));
+    }
+}
+
+/// Writes the slopes at each sampled row: as they are, as elasticities and standardised.
+fn slope_tables(scene: &Scene, sensitivity: &Sensitivity, document: &mut Document) {
+    let data = scene.data;
+    let lines = pick(&data.lines, &scene.sample_rows(LOCAL_ROWS));
+    let scale: Array1<f64> = columns(data.x()).iter().map(|column| sd(column) / sd(&data.y)).collect();
+    let standardised = &sensitivity.jacobian * &scale;
+    for (caption, matrix) in [
+        ("Jacobian matrix", &sensitivity.jacobian),
+        ("Elasticity matrix", &sensitivity.elasticity),
+        ("Standardised Jacobian matrix", &standardised),
+    ] {
+        let mut table = ResultTable::new(caption, "Row", &lines);
+        for (name, values) in data.names().into_iter().zip(columns(matrix.view())) {
+            table = table.number(name, values);
+        }
+        document.table(table.folded());
+    }
+}
+
+/// Writes the shares of every fitted model by every method, in one table.
+pub fn across_models(scene: &Scene, document: &mut Document) -> Result<()> {
+    let models: Vec<&Scored> = scene
+        .study
+        .entries
+        .iter()
+        .filter(|entry| entry.candidate.is_fitted())
+        .map(|entry| scene.comparison.chosen(Some(&entry.candidate.id)))
+        .collect();
+    let shares = scene.context.each(models.len(), |index| {
+        let scored = models[index];
+        let pdp_rows = if scored.entry.candidate.is_formula() { PDP_ROWS } else { 40 };
+        Ok(Importance::of(scene, scored, pdp_rows)?.shares())
+    })?;
+    let mut names = Vec::new();
+    let mut methods = Vec::new();
+    let mut rows = Vec::new();
+    for (k, method) in METHODS.into_iter().enumerate() {
+        for (scored, by_method) in models.iter().zip(&shares) {
+            names.push(scored.name());
+            methods.push(method);
+            rows.push(&by_method[k]);
+        }
+    }
+    let table = ResultTable::new("Importance across models and methods", "Model", names).text("Method", methods);
+    let footnote = "A learner's PDP here uses up to 40 rows. Permutation is on held-out rows.";
+    document.table(with_shares(table, scene, &rows).footnote(footnote));
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! What the Study pages show.
+
+pub mod classes;
+mod comparison;
+mod data;
+mod dispatch;
+pub mod explore;
+mod formulas;
+mod importance;
+mod local;
+mod model;
+mod noise;
+mod predict;
+mod race;
+mod shares;
+mod standardising;
+
+pub use dispatch::show;

@@ -1,0 +1,141 @@
+//! Predictions for new rows, with their intervals.
+
+use crate::features::study::columns::ROWS;
+use crate::features::study::prediction::{Flag, Prediction, predict};
+use crate::features::study::scene::Scene;
+use crate::features::study::view::TypedRow;
+use crate::intake::{Role, Sheet, Source, Variable};
+use crate::present::mark_synthetic;
+use base::text::{count, significant};
+use base::{Notice, NoticeKind, Result, ensure};
+use document::{Document, Figure, ResultTable};
+use learn::matrix;
+
+/// A flag in words.
+fn describe(flag: &Flag, inputs: &[Variable]) -> String {
+    match *flag {
+        Flag::Missing(ref missing) => {
+            let names: Vec<&str> = missing.iter().map(|&input| inputs[input].name.as_str()).collect();
+            format!("No prediction: {} is missing", names.join(", "))
+        }
+        Flag::Impossible(input, rule) => format!("No prediction: {} {rule}", inputs[input].name),
+        Flag::Undefined => "No prediction: the model has no possible value here".into(),
+        Flag::OffScale => "JRC is outside 0–20".into(),
+        Flag::Outside(input, value) => inputs[input].outside(value),
+    }
+}
+
+/// The rows to predict: the typed one first, if it is used, and then those of the table.
+struct NewRows {
+    names: Vec<String>,
+    /// The values of each input.
+    columns: Vec<Vec<f64>>,
+    has_typed: bool,
+    /// From reading the table.
+    notices: Vec<Notice>,
+}
+
+impl NewRows {
+    fn read(scene: &Scene, source: Option<&Source>, typed: &TypedRow) -> Result<Self> {
+        let inputs = &scene.data.inputs;
+        let mut notices = Vec::new();
+        let mut names = Vec::new();
+        let mut columns = vec![Vec::new(); inputs.len()];
+        if let Some(source) = source {
+            let sheet = Sheet::load(&ROWS, source, scene.context)?;
+            notices.clone_from(&sheet.table.notices);
+            columns = Variable::read_all(inputs, &sheet, &mut notices).map_err(|error| error.within(&source.name))?;
+            names = sheet.labels(Role::Name, |row| (row + 1).to_string());
+        }
+        let has_typed = source.is_none() || typed.is_used(inputs);
+        if has_typed {
+            names.insert(0, "Typed".into());
+            for (column, value) in columns.iter_mut().zip(typed.values(inputs)) {
+                column.insert(0, value);
+            }
+        }
+        Ok(Self { names, columns, has_typed, notices })
+    }
+}
+
+/// The prediction for the typed row, and its interval.
+fn typed_figures(scene: &Scene, predicted: f64) -> [Figure; 2] {
+    let name = scene.chosen.name();
+    let target = &scene.data.target;
+    let percent = scene.chosen.held_out.coverage_percent();
+    let margin = scene.chosen.held_out.margin();
+    let [value, lower, upper] = [0.0, -margin, margin].map(|shift| significant(predicted + shift, 4));
+    [
+        Figure::new(
+            format!("Predicted {}", target.name),
+            format!("{value} {}", target.unit),
+            format!("For the typed row, by {name}"),
+        ),
+        Figure::new(format!("{percent} % interval"), format!("{lower} to {upper}"), "From the held-out residuals"),
+    ]
+}
+
+/// Each row's prediction, interval and flags.
+fn table(scene: &Scene, rows: NewRows, predictions: &[Prediction]) -> ResultTable {
+    let inputs = &scene.data.inputs;
+    let target = &scene.data.target;
+    let name = scene.chosen.name();
+    let percent = scene.chosen.held_out.coverage_percent();
+    let margin = scene.chosen.held_out.margin();
+    let shifted = |shift: f64| predictions.iter().map(move |prediction| prediction.value + shift);
+    let described = |prediction: &Prediction| {
+        prediction.flags.iter().map(|flag| describe(flag, inputs)).collect::<Vec<_>>().join("; ")
+    };
+    let flags: Vec<String> = predictions.iter().map(described).collect();
+    let footnote = format!(
+        "By {name}. The interval holds {percent} % of rows like the training data, judging by the held-out \
+         errors over {}.",
+        scene.comparison.folds.description
+    );
+    let mut table = ResultTable::new("Predictions", "Row", rows.names)
+        .number(target.qualified("Prediction"), shifted(0.0))
+        .number(target.qualified("Lower"), shifted(-margin))
+        .number(target.qualified("Upper"), shifted(margin))
+        .text("Flags", flags)
+        .footnote(footnote);
+    // A long table's inputs are in the user's own file, and would only slow the page.
+    if predictions.len() * inputs.len() <= 100_000 {
+        for (input, values) in inputs.iter().zip(rows.columns) {
+            table = table.number(input.label(), values);
+        }
+    }
+    table
+}
+
+/// Writes the chosen model's predictions. Without a table of rows, it predicts the typed row alone.
+pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: &mut Document) -> Result<()> {
+    let name = scene.chosen.name();
+    let caveat = &scene.chosen.entry.candidate.caveat;
+    ensure!(
+        !scene.chosen.entry.candidate.is_misprint(),
+        NoResult,
+        "{name} gives no predictions. {caveat}. Choose another model."
+    );
+    let rows = NewRows::read(scene, source, typed)?;
+    let x = matrix(&rows.columns);
+    let predictions = predict(&*scene.model(scene.chosen)?, x.view(), &scene.data.inputs, scene.data.target.role);
+    if rows.has_typed {
+        document.figures(typed_figures(scene, predictions[0].value));
+    }
+    mark_synthetic(document, [&scene.study.source]);
+    if !caveat.is_empty() {
+        document.warn(NoticeKind::Doubtful, format!("{name} is not recommended for design. {caveat}."));
+    }
+    document.notices(&rows.notices);
+    let flagged = predictions.iter().filter(|prediction| !prediction.flags.is_empty()).count();
+    if flagged > 0 {
+        let text = format!(
+            "{} flagged in the table. Outside the training data, neither a prediction nor its interval can be \
+             trusted.",
+            count(flagged, "row")
+        );
+        document.warn(NoticeKind::OutOfRange, text);
+    }
+    document.table(table(scene, rows, &predictions));
+    Ok(())
+}

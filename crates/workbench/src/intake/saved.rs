@@ -1,0 +1,55 @@
+//! The saved forms of a user's file and of what its columns stand for.
+
+use super::role::Role;
+use super::source::{Answer, Made, Origin, Source};
+use super::variable::Variable;
+use crate::job::{Asset, Raw};
+use crate::saved::{saved_enum, saved_struct};
+use base::DecimalMark;
+use base::stats::Span;
+
+saved_struct! {
+    Source as SavedSource {
+        name: String,
+        file: Asset<Raw>,
+        answers: Vec<Answer>,
+        synthetic: bool,
+        origin: Option<Origin>,
+        made: Made,
+    }
+}
+
+saved_enum! { Made as SavedMade { AsFile, ByPasting, ByEditing } }
+
+saved_enum! { Origin as SavedOrigin { Example(key: String), Site(path: String) } }
+
+saved_enum! {
+    Answer as SavedAnswer {
+        Sheet(name: String),
+        Decimal(mark: DecimalMark),
+        Role(column: usize, role: Role),
+        Unit(column: usize, symbol: String),
+        LengthUnit(symbol: String),
+        SpacingMm(spacing: f64),
+        Typed,
+        Proceed,
+    }
+}
+
+saved_enum! {
+    Role as SavedRole {
+        Unused, Input, Target, Name, Specimen, Class, X, Y, Height, Chainage, From, To, Bi, Ucs, Alpha, Dpw, Bts, Rop,
+        Dip, DipDirection, Bearing, Z2, Rp, Sf, Iave, Sdi, Sdh, Rave, Rmax, Jrc, Interval, SlopeGain, NormalStress,
+        ShearStress, Jcs, Friction,
+    }
+}
+
+saved_struct! {
+    Variable as SavedVariable {
+        name: String,
+        role: Role,
+        unit: String,
+        range: Span,
+        median: f64,
+    }
+}

@@ -1,0 +1,86 @@
+//! The bundled examples. All are generated from a seed, and every result says that they are synthetic.
+
+use super::kind::Kind;
+use crate::features::{forecast, profiles, strength, study, surfaces};
+use crate::intake::{Origin, Source};
+use crate::job::{Context, Job};
+use base::Result;
+use base::random::Seed;
+use document::ResultTable;
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, EnumMessage, IntoStaticStr};
+
+/// An example. Its place in this list is part of its seed, so a new one goes last.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, EnumIter, EnumMessage, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Example {
+    /// Twelve traces of one joint.
+    #[strum(message = "profiles")]
+    Profiles,
+    /// A joint that is rougher one way.
+    #[strum(message = "scan")]
+    Scan,
+    /// Six tests of one joint.
+    #[strum(message = "shear tests")]
+    ShearTests,
+    /// Statistics and JRC of 112 profiles.
+    #[strum(message = "JRC table")]
+    JrcTable,
+    /// Ground and rate at 151 stations.
+    #[strum(message = "tunnel log")]
+    TunnelLog,
+    /// Eight sections to be bored.
+    #[strum(message = "drive")]
+    Drive,
+}
+
+impl Example {
+    /// Its name in a link.
+    pub fn key(self) -> &'static str {
+        self.into()
+    }
+
+    /// What it is an example of: "tunnel log".
+    pub fn subject(self) -> &'static str {
+        self.get_message().unwrap_or_default()
+    }
+
+    /// The kind of file that it stands in for.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Profiles => Kind::Profiles,
+            Self::Scan => Kind::Scan,
+            Self::ShearTests => Kind::ShearTests,
+            Self::JrcTable | Self::TunnelLog => Kind::Study,
+            Self::Drive => Kind::Drive,
+        }
+    }
+
+    /// Its data.
+    pub fn table(self) -> Result<ResultTable> {
+        let rng = &mut Seed(2025).child(self as usize).rng();
+        Ok(match self {
+            Self::Profiles => profiles::example::profiles(rng),
+            Self::Scan => surfaces::example::scan(rng),
+            Self::ShearTests => strength::example::shear_tests(rng),
+            Self::JrcTable => study::example::jrc_table(rng)?,
+            Self::TunnelLog => study::example::tunnel_log(151, rng)?,
+            Self::Drive => forecast::example::drive(rng),
+        })
+    }
+}
+
+/// Generates an example as a file.
+#[derive(Serialize, Deserialize)]
+pub struct MakeExample(pub Example);
+
+impl Job for MakeExample {
+    const NAME: &str = "MakeExample";
+    type Output = Source;
+
+    fn run(self, context: &Context) -> Result<Source> {
+        let Self(example) = self;
+        let source = Source::of_table(&format!("Synthetic {}", example.subject()), &example.table()?, true, context)?;
+        Ok(Source { origin: Some(Origin::Example(example.key().into())), ..source })
+    }
+}

@@ -1,0 +1,67 @@
+//! The saved form of a project.
+
+use super::list::OpenAmong;
+use super::sections::Section;
+use super::state::{Details, JointSet, Project};
+use crate::features::{forecast, profiles, strength, study, surfaces};
+use crate::job::{AssetId, assets_in, encode};
+use crate::saved::{Json, Saveable, saved_enum, saved_settings};
+use base::{Error, Result, error};
+
+saved_settings! {
+    Project as SavedWhole {
+        name: String,
+        is_lesson: bool,
+        details: Details,
+        #[serde(rename = "joint_sets")]
+        joints: OpenAmong<JointSet>,
+        #[serde(rename = "studies")]
+        study: OpenAmong<study::Work>,
+        forecast: forecast::Work,
+        toggled_sections: Vec<Section>,
+    }
+}
+
+saved_settings! {
+    Details as SavedDetails {
+        client: String,
+        site: String,
+        reference: String,
+        prepared_by: String,
+        checked_by: String,
+        notes: String,
+    }
+}
+
+saved_settings! {
+    JointSet as SavedJointSet {
+        name: String,
+        profiles: profiles::Input,
+        profile_detail: profiles::Detail,
+        surface: surfaces::Work,
+        strength: strength::Work,
+    }
+}
+
+saved_enum! {
+    Section as SavedSection {
+        Profiles, Surface, Strength, Study, Metrics, Exploration, Explanation, Race, Predictions, Forecast,
+    }
+}
+
+impl Project {
+    /// Reads the JSON of the current format, which must refer to no assets but these.
+    pub(super) fn from_json<J: Json>(json: &str, assets: &[AssetId]) -> Result<Self> {
+        let project = Self::from_form(J::read(json).map_err(damaged)?).map_err(damaged)?;
+        let (_, needed) = assets_in(|| encode(&project));
+        match needed.iter().find(|id| !assets.contains(id)) {
+            Some(missing) => Err(damaged(format!("assets/{} is missing", missing.as_str()))),
+            None => Ok(project),
+        }
+    }
+}
+
+/// The error for anything that does not read as a project.
+pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+    error!(Unreadable, "This is not a Rockbench project, or it is damaged ({cause}). Nothing was changed.")
+}

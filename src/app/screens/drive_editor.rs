@@ -1,0 +1,153 @@
+//! The drive as a grid of cells. Every change is written back as a table, which the one reader then reads.
+
+use crate::components::{button, outcome, pager, row};
+use crate::services::activity::Activity;
+use crate::services::workspace::{Restore, Workspace};
+use crate::services::{assets, browser};
+use base::Result;
+use leptos::prelude::*;
+use workbench::features::forecast::ReadCells;
+use workbench::intake::{Answer, Made, Role, Source, Variable, published_inputs};
+use workbench::job::Runner;
+use workbench::project::{Kind, Project};
+
+/// The headings, then the rows.
+type Grid = Vec<Vec<String>>;
+
+const DELETED: &str = "Deleted a section.";
+const MEASURED: &str = "Measured ROP (m/h)";
+
+fn column_of(grid: &Grid, role: Role) -> Option<usize> {
+    grid[0].iter().position(|heading| Role::of_heading(heading, Kind::Drive.schema().roles) == Some(role))
+}
+
+fn add_column(grid: &mut Grid, heading: &str) {
+    grid.iter_mut()
+        .enumerate()
+        .for_each(|(row, cells)| cells.push(if row == 0 { heading.into() } else { String::new() }));
+}
+
+/// One section to fill in. Only its chainage is given, since nothing is known of the rock.
+fn blank(inputs: &[Variable]) -> Grid {
+    let mut grid = vec![
+        ["Section", "From (m)", "To (m)"].map(String::from).to_vec(),
+        ["A", "0", "100"].map(String::from).to_vec(),
+    ];
+    inputs.iter().for_each(|input| add_column(&mut grid, &input.label()));
+    grid
+}
+
+/// The same ground again, from where the last section ends.
+fn add_section(grid: &mut Grid) {
+    let mut cells = grid[grid.len() - 1].clone();
+    if let Some((from, to)) = column_of(grid, Role::From).zip(column_of(grid, Role::To)) {
+        cells[from] = std::mem::take(&mut cells[to]);
+    }
+    [Role::Name, Role::Rop]
+        .into_iter()
+        .filter_map(|role| column_of(grid, role))
+        .for_each(|column| cells[column].clear());
+    grid.push(cells);
+}
+
+/// Writes a block from a spreadsheet into the grid, which grows to take it.
+fn paste(grid: &mut Grid, top: usize, left: usize, block: &str) {
+    for (line, row) in block.lines().zip(top..) {
+        grid.resize(grid.len().max(row + 1), vec![String::new(); grid[0].len()]);
+        for (text, column) in line.split('\t').zip(left..) {
+            if column == grid[0].len() {
+                add_column(grid, "New column");
+            }
+            grid[row][column] = text.into();
+        }
+    }
+}
+
+fn source_of(grid: &Grid, earlier: Option<Source>) -> Result<Source> {
+    let line = |cells: &Vec<String>| {
+        cells.iter().map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))).collect::<Vec<_>>().join("\t") + "\n"
+    };
+    let file = assets::add(&browser::blob(&grid.iter().map(line).collect::<String>().into(), "")?.into())?;
+    let mut source = match earlier {
+        Some(earlier) if earlier.made == Made::ByEditing => Source { file, ..earlier },
+        Some(earlier) => Source { file, name: format!("{} (edited)", earlier.name), origin: None, ..earlier },
+        None => Source::new("Typed drive", file),
+    };
+    source.made = Made::ByEditing;
+    source.answers.retain(|answer| !matches!(answer, Answer::Sheet(_) | Answer::Decimal(_) | Answer::Typed));
+    source.answers.push(Answer::Typed);
+    Ok(source)
+}
+
+pub fn view() -> AnyView {
+    let (workspace, loading) = (Workspace::get(), Activity::new("Reading"));
+    let (grid, written, loads) = (RwSignal::new(Grid::new()), StoredValue::new(None::<Source>), RwSignal::new(0));
+    let source = Memo::new(move |_| workspace.project.with(|project| project.forecast.source.clone()));
+    let load = move |mut cells: Grid| {
+        written.set_value(None);
+        if column_of(&cells, Role::Rop).is_none() {
+            add_column(&mut cells, MEASURED);
+        }
+        grid.set(cells);
+        loads.update(|loads| *loads += 1);
+    };
+    Effect::new(move || match source.get() {
+        own @ Some(_) if own == written.get_value() => {}
+        Some(source) => loading.start(async move |pool| pool.run(ReadCells(source)).await.map(load)),
+        None => {
+            let needs = workspace.project.with_untracked(|project| project.needs(Kind::Drive));
+            load(blank(&needs.into_iter().next().unwrap_or_else(published_inputs)));
+        }
+    });
+    let change = move |undo: Option<&str>, change: &dyn Fn(&mut Grid)| {
+        grid.update(change);
+        // Undoing a deletion would now take this change back with it.
+        workspace.undos.update(|undos| undos.retain(|earlier| undo.is_some() || earlier.what != DELETED));
+        written.set_value(grid.with_untracked(|grid| source_of(grid, source.get_untracked())).ok());
+        let store = |project: &mut Project| project.forecast.source = written.get_value();
+        undo.map_or_else(
+            || workspace.edit(store),
+            |what| workspace.edit_undoably(Restore::Data(Kind::Drive), what, store),
+        );
+    };
+    // The cells are built again only when the grid's shape changes, so that typing keeps its focus.
+    let shape = Memo::new(move |_| grid.with(|grid| (loads.get(), grid.len(), grid.first().map_or(0, Vec::len))));
+    let (shown, pager) = pager(Signal::derive(move || shape.get().1.saturating_sub(1)), 25);
+    let cell = move |row: usize, column: usize| {
+        let label = grid.with_untracked(|grid| {
+            if row == 0 { format!("Heading {}", column + 1) } else { format!("{}, row {}", grid[0][column], row + 1) }
+        });
+        let on_input = move |event| change(None, &|grid| grid[row][column] = event_target_value(&event));
+        let on_paste = move |event: web_sys::ClipboardEvent| {
+            if let Some(block) = event
+                .clipboard_data()
+                .and_then(|data| data.get_data("text/plain").ok())
+                .filter(|text| text.trim_end().contains(['\t', '\n']))
+            {
+                event.prevent_default();
+                change(Some("Pasted cells."), &|grid| paste(grid, row, column, &block));
+                loads.update(|loads| *loads += 1);
+            }
+        };
+        view! { <td><input on:paste=on_paste type="text" aria-label=label prop:value=grid.with_untracked(|grid| grid[row][column].clone()) on:input=on_input /></td> }
+    };
+    let line = move |row: usize| {
+        let remove = (row > 0 && shape.get_untracked().1 > 2)
+            .then(|| button("Delete", move || change(Some(DELETED), &|grid| drop(grid.remove(row)))));
+        view! { <tr class:headings=row == 0><th scope="row">{row + 1}</th>{(0..shape.get_untracked().2).map(|column| cell(row, column)).collect_view()}<td>{remove}</td></tr> }
+    };
+    let lines = move || {
+        (shape.get().1 > 0).then(|| [0].into_iter().chain(shown.get().map(|row| row + 1)).map(line).collect_view())
+    };
+    view! {
+        {outcome(loading)}
+        <div class="scroll"><table class="grid"><caption>"Sections of the drive"</caption><tbody>{lines}</tbody></table></div>
+        <div class="tools">{pager}</div>
+        {row([
+            button("Add a section", move || if shape.get_untracked().1 > 0 { change(None, &add_section) }),
+            button("Add a column", move || if shape.get_untracked().1 > 0 { change(None, &|grid| add_column(grid, "New column")) }),
+        ])}
+        <p class="hint">"Enter a measured ROP once a section is bored, and the rest is recalibrated. Further columns can be ranges, such as “UCS min” and “UCS max”, or “Dip” and “Dip direction” in place of α."</p>
+    }
+    .into_any()
+}

@@ -1,0 +1,106 @@
+//! The Strength page.
+
+use crate::components::form::{choice, derived, field, number, when};
+use crate::components::{button, data_input, folded, hint, outcome, results, row, stack};
+use crate::route::Route;
+use crate::services::activity::Activity;
+use crate::services::workspace::{Restore, Workspace};
+use leptos::prelude::*;
+use rock::strength::JrcSource;
+use workbench::features::strength::LabelsFromTests;
+use workbench::job::Runner;
+use workbench::project::{Kind, Part};
+
+const SOURCES: [(JrcSource, &str); 4] = [
+    (JrcSource::Typed, "Typed"),
+    (JrcSource::Profiles, "The open profiles"),
+    (JrcSource::Scan, "Sections of the scan"),
+    (JrcSource::TiltTest, "A tilt test"),
+];
+
+fn jrc_fields(source: JrcSource) -> AnyView {
+    match source {
+        JrcSource::Typed => number("JRC", "", "", field!(joints.strength.settings.jrc)),
+        JrcSource::TiltTest => stack([
+            number("Tilt angle", "°", "", field!(joints.strength.settings.tilt_deg)),
+            number("Upper block's thickness", "m", "", field!(joints.strength.settings.thickness_m)),
+            number("Block's unit weight", "kN/m³", "", field!(joints.strength.settings.unit_weight)),
+        ]),
+        JrcSource::Profiles | JrcSource::Scan => ().into_any(),
+    }
+}
+
+fn rebounds() -> AnyView {
+    stack([
+        row([
+            number("Rebound on the joint wall", "", "", field!(joints.strength.settings.wall_rebound)),
+            number("Rebound on fresh rock", "", "", field!(joints.strength.settings.fresh_rebound)),
+            number("Unit weight", "kN/m³", "", field!(joints.strength.settings.unit_weight)),
+            number("Basic friction angle", "°", "", field!(joints.strength.settings.basic_friction_deg)),
+        ]),
+        hint("For an L-type hammer pointing down. These give JCS and φr where those fields are empty."),
+    ])
+}
+
+fn spreads() -> AnyView {
+    stack([
+        row([
+            number("Spread of roughness", "", "none", field!(joints.strength.settings.jrc_sd)),
+            number("Spread of wall strength", "MPa", "none", field!(joints.strength.settings.jcs_sd_mpa)),
+            number("Spread of friction", "°", "none", field!(joints.strength.settings.friction_sd_deg)),
+            number("Length of the sample", "m", "", field!(joints.strength.settings.length_m)),
+            number("Stress range from", "MPa", "0", field!(joints.strength.settings.range_from_mpa)),
+            number("Stress range to", "MPa", "2 σn", field!(joints.strength.settings.range_to_mpa)),
+            number("Seed", "", "", field!(joints.strength.settings.seed)),
+        ]),
+        hint(
+            "Spreads are standard deviations. Profiles and sections bring their own length, and their own spread if there are several.",
+        ),
+    ])
+}
+
+fn label_profiles() -> AnyView {
+    let (workspace, activity) = (Workspace::get(), Activity::new("Preparing"));
+    let send = move || {
+        activity.start(async move |pool| {
+            let labels =
+                pool.run(LabelsFromTests(workspace.project.with_untracked(|project| project.strength_input()))).await?;
+            workspace.edit_undoably(Restore::Data(Kind::Profiles), "Labelled the profiles.", |project| {
+                project.joints.profiles.labels = labels
+            });
+            Route::Profiles.go();
+            Ok(())
+        });
+    };
+    stack([
+        row([
+            button("Label profiles with these values", send),
+            hint("A test labels the profiles that have its name or its specimen's."),
+        ]),
+        outcome(activity),
+    ])
+}
+
+pub fn page() -> AnyView {
+    stack([
+        row([
+            choice("Roughness from", &SOURCES, field!(joints.strength.settings.jrc_source)),
+            derived(|project| project.joints.strength.settings.jrc_source, jrc_fields),
+            number("JCS", "MPa", "", field!(joints.strength.settings.jcs_mpa)),
+            number("Residual friction angle", "°", "", field!(joints.strength.settings.friction_deg)),
+            number("Normal stress", "MPa", "", field!(joints.strength.settings.normal_mpa)),
+            number("Block size", "m", "laboratory", field!(joints.strength.settings.block_m)),
+        ]),
+        folded("From Schmidt rebounds", rebounds),
+        folded("Spreads, sample length and stress range", spreads),
+        data_input(
+            Kind::ShearTests,
+            "Open direct shear tests, as normal and peak shear stress, to back-calculate JRC and check the envelope.",
+        ),
+        results(|project| Some(Part::Strength(project.strength_input()))),
+        when(
+            |project| project.joints.strength.source.is_some() && !project.joints.profiles.sources.is_empty(),
+            label_profiles,
+        ),
+    ])
+}

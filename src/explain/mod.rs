@@ -1,9 +1,0 @@
-//! What a fitted model does with its inputs. Each method is written once, against [`crate::learn::Predict`].
-
-mod effects;
-mod local;
-mod sensitivity;
-
-pub use effects::{Effect, ale, noise_inputs, partial_dependence, permutation_rises};
-pub use local::{Lime, Shapley, lime};
-pub use sensitivity::{Sensitivity, noisy};
