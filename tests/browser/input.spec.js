@@ -156,6 +156,8 @@ test("a running study is cancelled, and keeps the models that it has", async ({ 
   await expect(app.main()).toContainText("Best so far");
   await app.click("Cancel");
   await expect(app.main()).toContainText("still to fit");
+  // Cancel also stops the ranking, if that was being worked out just then.
+  if (await app.button("Calculate again").isVisible()) await app.click("Calculate again");
   await expect(app.main()).toContainText("no learner is tuned");
   await app.open(file("small.csv", log(20)));
   await expect(app.main()).toContainText("Recommended model");
