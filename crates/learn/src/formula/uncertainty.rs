@@ -30,9 +30,9 @@ impl Fitted {
             qr_factor(columns).column_iter().map(|column| column.iter().copied().collect()).collect();
         let mut found =
             Uncertainty { standard_errors: vec![f64::NAN; self.coefficients.len()], undetermined: Vec::new() };
-        for (own, &parameter) in free.iter().enumerate() {
-            let unique = unique_length(&reduced, own);
-            let inflation = dot(&reduced[own], &reduced[own]).sqrt() / unique;
+        let unique_lengths = unique_lengths(&reduced, &mut Vec::new());
+        for ((&parameter, column), unique) in free.iter().zip(&reduced).zip(unique_lengths) {
+            let inflation = dot(column, column).sqrt() / unique;
             let error = if inflation < REDUNDANT { scatter / unique } else { f64::NAN };
             found.standard_errors[parameter] = error;
             if error.is_nan() || (inflation > INFLATED && error > self.coefficients[parameter].abs()) {
@@ -43,25 +43,37 @@ impl Fitted {
     }
 }
 
-/// The length of what is left of one column when all that the others can make of it is taken away.
-fn unique_length(columns: &[Vec<f64>], own: usize) -> f64 {
-    let mut basis: Vec<Vec<f64>> = Vec::new();
-    let remainder = |column: &[f64], basis: &[Vec<f64>]| {
-        let mut left = column.to_vec();
-        for unit in basis.iter().chain(basis) {
-            let share = dot(unit, &left);
-            left.iter_mut().zip(unit).for_each(|(value, unit)| *value -= share * unit);
-        }
-        let length = dot(&left, &left).sqrt();
-        (left, length)
-    };
-    for (_, column) in columns.iter().enumerate().filter(|(other, _)| *other != own) {
-        let (left, length) = remainder(column, &basis);
-        // What is left of a redundant column is rounding, which points nowhere in particular.
-        if length * REDUNDANT > dot(column, column).sqrt() {
-            basis.push(left.into_iter().map(|value| value / length).collect());
-        }
+/// What is left of a column when all that an orthonormal basis can make of it is taken away, and its length.
+fn remainder(column: &[f64], basis: &[Vec<f64>]) -> (Vec<f64>, f64) {
+    let mut left = column.to_vec();
+    for unit in basis.iter().chain(basis) {
+        let share = dot(unit, &left);
+        left.iter_mut().zip(unit).for_each(|(value, unit)| *value -= share * unit);
     }
-    let (_, length) = remainder(&columns[own], &basis);
-    length
+    let length = dot(&left, &left).sqrt();
+    (left, length)
+}
+
+/// For each column, the length of what neither the other columns nor the basis can make of it.
+///
+/// Each half of the columns joins the basis once for the whole of the other half, which keeps hundreds of them quick.
+fn unique_lengths(columns: &[Vec<f64>], basis: &mut Vec<Vec<f64>>) -> Vec<f64> {
+    if columns.len() < 2 {
+        return columns.iter().map(|column| remainder(column, basis).1).collect();
+    }
+    let (first, second) = columns.split_at(columns.len() / 2);
+    let given = basis.len();
+    let mut lengths = Vec::new();
+    for (own, others) in [(first, second), (second, first)] {
+        for column in others {
+            let (left, length) = remainder(column, basis);
+            // What is left of a redundant column is rounding, which points nowhere in particular.
+            if length * REDUNDANT > dot(column, column).sqrt() {
+                basis.push(left.into_iter().map(|value| value / length).collect());
+            }
+        }
+        lengths.extend(unique_lengths(own, basis));
+        basis.truncate(given);
+    }
+    lengths
 }
