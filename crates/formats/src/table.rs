@@ -220,7 +220,8 @@ impl Table {
             let sheets = workbook::sheets(bytes)?;
             let names = sheets.iter().map(|sheet| sheet.name.clone()).collect();
             let sheet = choose_sheet(&sheets, reading.sheet)?;
-            let table = Self::collect(&|visit| workbook::rows(&sheet.range, visit), None, reading)?;
+            let mut table = Self::collect(&|visit| sheet.rows(visit), None, reading)?;
+            table.notices.extend(sheet.notices.iter().cloned());
             return Self { sheets: names, ..table }.settle_decimals(reading, false);
         }
         let text = delimited::decode(bytes);

@@ -2,7 +2,7 @@
 
 use crate::cell::Cell;
 use crate::limits::TABLE_MB;
-use base::{Error, Result, ensure, error};
+use base::{Error, Notice, Result, ensure, error};
 use calamine::{Data, Range, Reader};
 use std::io::{Cursor, Read};
 
@@ -45,7 +45,9 @@ fn check_unzipped_size(bytes: &[u8]) -> Result<()> {
 /// One worksheet, read whole.
 pub struct Sheet {
     pub name: String,
-    pub range: Range<Data>,
+    /// What the user should know about its reading.
+    pub notices: Vec<Notice>,
+    range: Range<Data>,
 }
 
 /// The sheets that hold data, by name. Notes and empty sheets are passed over.
@@ -72,7 +74,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
         }
         let range = workbook.worksheet_range(&sheet.name).map_err(damaged)?;
         let numbers = range.rows().take(1000).flatten().filter(|data| cell(data).is_number()).count();
-        found.push((numbers, Sheet { name: sheet.name, range }));
+        found.push((numbers, Sheet { name: sheet.name, notices: Vec::new(), range }));
     }
     let most = found.iter().map(|&(numbers, _)| numbers).max().unwrap_or(0);
     let enough = most.clamp(1, 4);
@@ -95,14 +97,16 @@ fn cell(data: &Data) -> Cell<'_> {
     }
 }
 
-/// Calls `visit` with each row's number, from 1, and its cells, until it returns false.
-pub fn rows(range: &Range<Data>, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
-    let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
-    for (index, row) in range.rows().enumerate() {
-        let cells: Vec<Cell> = row.iter().map(cell).collect();
-        if !visit(first + index, &cells)? {
-            break;
+impl Sheet {
+    /// Calls `visit` with each row's number, from 1, and its cells, until it returns false.
+    pub fn rows(&self, visit: &mut dyn FnMut(usize, &[Cell]) -> Result<bool>) -> Result<()> {
+        let first = self.range.start().map_or(0, |(row, _)| row as usize) + 1;
+        for (index, row) in self.range.rows().enumerate() {
+            let cells: Vec<Cell> = row.iter().map(cell).collect();
+            if !visit(first + index, &cells)? {
+                break;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
