@@ -4,3 +4,5 @@
 pub const TABLE_MB: u64 = 100;
 /// Of a mesh or a cloud of points.
 pub const SCAN_POINTS: usize = 4_000_000;
+/// The filled cells of a workbook, over all of its visible sheets.
+pub const WORKBOOK_CELLS: usize = 8_000_000;
