@@ -1,6 +1,6 @@
 //! What is around every page: navigation, display choices, progress and messages.
 
-use crate::components::{Display, alert, button, copy_button, outcome};
+use crate::components::{Display, alert, button, copy_button, history, outcome};
 use crate::route::Route;
 use crate::services::activity::{Activity, Busy};
 use crate::services::intake::Intake;
@@ -42,6 +42,7 @@ pub fn shell() -> impl IntoView {
         <header>
             <a class="brand" href="#/">"Rockbench"</a>
             <nav aria-label="Pages">{Route::MAIN.map(link)}</nav>
+            {history::controls(workspace)}
             {display.controls()}
         </header>
         <main node_ref=main tabindex="-1" aria-busy=move || busy.is_busy().to_string()>
@@ -51,7 +52,7 @@ pub fn shell() -> impl IntoView {
             {page}
         </main>
         <footer>{saved(workspace)} {share(workspace, route)} <span>"Rockbench " {VERSION} ". No data leaves this browser."</span></footer>
-        <div class="dock">{undo(workspace)} {status(busy)}</div>
+        <div class="dock">{status(busy)}</div>
     }
 }
 
@@ -122,23 +123,6 @@ fn share(workspace: Workspace, route: Memo<Route>) -> impl IntoView {
         view! { <span class="link"><input aria-label="Link to this page" readonly value=link /> {caveat}</span> }
     };
     view! { {copy_button("Copy link", make)} {move || made.get().map(shown)} }
-}
-
-fn undo(workspace: Workspace) -> impl IntoView {
-    let latest = Memo::new(move |_| workspace.undos.with(|undos| undos.last().map(|undo| undo.what.clone())));
-    let first = NodeRef::<leptos::html::Button>::new();
-    // The button that removed something has often gone with it, and taken the keyboard's place along.
-    let rescue = move |button: web_sys::HtmlButtonElement| {
-        request_animation_frame(move || {
-            document()
-                .active_element()
-                .filter(|active| active.tag_name() == "BODY")
-                .map_or((), |_| button.focus().unwrap_or_default())
-        });
-    };
-    Effect::new(move || first.get().map_or((), rescue));
-    let offer = move |what: String| view! { <p>{what} <button type="button" node_ref=first on:click=move |_| workspace.undo()>"Undo"</button> {button("Dismiss", move || workspace.undos.set(Vec::new()))}</p> };
-    view! { <div role="status">{move || latest.get().map(offer)}</div> }
 }
 
 fn status(busy: Busy) -> impl IntoView {

@@ -8,7 +8,7 @@ use rock::tunnel::Property;
 use serde_json::Value;
 use workbench::features::forecast::ModelChoice;
 use workbench::features::study::{ModelId, Work};
-use workbench::project::{Example, FORMAT, Kind, Project, SavedProject, Section};
+use workbench::project::{Example, FORMAT, History, Kind, Project, SavedProject, Section};
 use workbench::saved::NativeJson;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/format-1");
@@ -123,12 +123,14 @@ fn another_table_is_another_study_and_leaves_the_forecast_as_it_was() {
     assert_eq!(titles(&project), ["log.csv", "jrc.csv"]);
     project.forecast.settings.model = ModelChoice::OfStudy(project.study.open_id(), ModelId("m1".into()));
     let chosen = hours(&project).unwrap();
-    let earlier = project.clone();
-    project.set_sources(Kind::Study, Vec::new());
-    open_table(&desk, &mut project, "other.csv", Example::TunnelLog);
+    let mut history = History::default();
+    history.edit(&mut project, |project| {
+        project.set_sources(Kind::Study, Vec::new());
+        open_table(&desk, project, "other.csv", Example::TunnelLog);
+    });
     refused(hours(&project), &["M1", "is gone"]);
-    project.restore(Kind::Study, earlier);
-    assert_eq!(titles(&project), ["log.csv", "jrc.csv", "other.csv"]);
+    history.undo(&mut project);
+    assert_eq!(titles(&project), ["log.csv", "jrc.csv"]);
     assert_eq!(hours(&project).unwrap(), chosen);
 }
 

@@ -4,8 +4,19 @@ use crate::services::activity::{Activity, State};
 use crate::services::browser;
 use leptos::prelude::*;
 
+/// A button that ignores the second click of a double click, which may land on whatever the first one moved there.
 pub fn button(label: impl Into<String>, action: impl Fn() + 'static) -> AnyView {
-    view! { <button type="button" on:click=move |_| action()>{label.into()}</button> }.into_any()
+    let click = move |event: leptos::ev::MouseEvent| {
+        if event.detail() <= 1 {
+            action();
+        }
+    };
+    view! { <button type="button" on:click=click>{label.into()}</button> }.into_any()
+}
+
+/// A button that is meant to be clicked several times in a row.
+pub fn repeating_button(label: &'static str, action: impl Fn() + 'static) -> AnyView {
+    view! { <button type="button" on:click=move |_| action()>{label}</button> }.into_any()
 }
 
 /// An error, with what can be done about it.

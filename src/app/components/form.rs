@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use std::sync::Arc;
 use workbench::project::Project;
 
-/// A place in the project.
+/// A place in the project. What is put there counts as a keystroke, unless it goes through [`Field::in_whole_steps`].
 pub struct Field<T> {
     get: Arc<dyn Fn() -> T + Send + Sync>,
     set: Arc<dyn Fn(T) + Send + Sync>,
@@ -36,8 +36,19 @@ impl<T: 'static> Field<T> {
         let workspace = Workspace::get();
         Self {
             get: Arc::new(move || get(&workspace.project.read())),
-            set: Arc::new(move |value| workspace.edit(|project| set(project, value))),
+            set: Arc::new(move |value| workspace.type_in(|project| set(project, value))),
         }
+    }
+
+    /// The same place, where each value that is put there is a step of its own in the history.
+    fn in_whole_steps(self) -> Self {
+        let workspace = Workspace::get();
+        let set = move |value| {
+            workspace.end_typing();
+            (self.set)(value);
+            workspace.end_typing();
+        };
+        Self { get: self.get, set: Arc::new(set) }
     }
 
     /// The same place in other terms. `back` gives `None` for what cannot be put there.
@@ -153,7 +164,8 @@ pub fn slider(label: String, range: Span, Field { get, set }: Field<f64>) -> Any
     labelled(label, control, view! { <span>{move || significant(value.get(), 4)}</span> }.into_any())
 }
 
-pub fn check(label: impl Into<String>, Field { get, set }: Field<bool>) -> AnyView {
+pub fn check(label: impl Into<String>, field: Field<bool>) -> AnyView {
+    let Field { get, set } = field.in_whole_steps();
     view! { <label class="check"><input type="checkbox" prop:checked=move || get() on:change=move |event| set(event_target_checked(&event)) />{label.into()}</label> }.into_any()
 }
 
@@ -195,7 +207,8 @@ pub fn select(
 }
 
 /// A choice among names that change with the project.
-pub fn named_choice(label: &str, names: Signal<Vec<String>>, Field { get, set }: Field<String>) -> AnyView {
+pub fn named_choice(label: &str, names: Signal<Vec<String>>, field: Field<String>) -> AnyView {
+    let Field { get, set } = field.in_whole_steps();
     let chosen = Signal::derive(move || get());
     let options = Memo::new(move |_| names.get());
     let control = |id: String| {

@@ -7,10 +7,11 @@ mod data_input;
 mod display;
 mod document;
 pub mod form;
+pub mod history;
 mod results;
 mod table;
 
-pub use basics::{alert, button, copy_button, folded, heading, hint, outcome, row, stack};
+pub use basics::{alert, button, copy_button, folded, heading, hint, outcome, repeating_button, row, stack};
 pub use chart::MapClick;
 pub use data_input::data_input;
 pub use display::Display;

@@ -1,20 +1,19 @@
 //! The drive as a grid of cells. Every change is written back as a table, which the one reader then reads.
 
-use crate::components::{button, outcome, pager, row};
+use crate::components::{button, outcome, pager, repeating_button, row};
 use crate::services::activity::Activity;
-use crate::services::workspace::{Restore, Workspace};
+use crate::services::workspace::Workspace;
 use crate::services::{assets, browser};
 use base::Result;
 use leptos::prelude::*;
 use workbench::features::forecast::ReadCells;
 use workbench::intake::{Answer, Made, Role, Source, Variable, published_inputs};
 use workbench::job::Runner;
-use workbench::project::{Kind, Project};
+use workbench::project::Kind;
 
 /// The headings, then the rows.
 type Grid = Vec<Vec<String>>;
 
-const DELETED: &str = "Deleted a section.";
 const MEASURED: &str = "Measured ROP (m/h)";
 
 fn column_of(grid: &Grid, role: Role) -> Option<usize> {
@@ -91,33 +90,43 @@ pub fn view() -> AnyView {
         grid.set(cells);
         loads.update(|loads| *loads += 1);
     };
-    Effect::new(move || match source.get() {
-        own @ Some(_) if own == written.get_value() => {}
-        Some(source) => loading.start(async move |pool| pool.run(ReadCells(source)).await.map(load)),
-        None => {
-            let needs = workspace.project.with_untracked(|project| project.needs(Kind::Drive));
-            load(blank(&needs.into_iter().next().unwrap_or_else(published_inputs)));
+    Effect::new(move || {
+        loading.stop();
+        match source.get() {
+            own @ Some(_) if own == written.get_value() => {}
+            Some(source) => loading.start(async move |pool| pool.run(ReadCells(source)).await.map(load)),
+            None => {
+                let needs = workspace.project.with_untracked(|project| project.needs(Kind::Drive));
+                load(blank(&needs.into_iter().next().unwrap_or_else(published_inputs)));
+            }
         }
     });
-    let change = move |undo: Option<&str>, change: &dyn Fn(&mut Grid)| {
+    // Changes the grid, and gives the table that it now is.
+    let rewrite = move |change: &dyn Fn(&mut Grid)| {
         grid.update(change);
-        // Undoing a deletion would now take this change back with it.
-        workspace.undos.update(|undos| undos.retain(|earlier| undo.is_some() || earlier.what != DELETED));
         written.set_value(grid.with_untracked(|grid| source_of(grid, source.get_untracked())).ok());
-        let store = |project: &mut Project| project.forecast.source = written.get_value();
-        undo.map_or_else(
-            || workspace.edit(store),
-            |what| workspace.edit_undoably(Restore::Data(Kind::Drive), what, store),
-        );
+        written.get_value()
     };
-    // The cells are built again only when the grid's shape changes, so that typing keeps its focus.
-    let shape = Memo::new(move |_| grid.with(|grid| (loads.get(), grid.len(), grid.first().map_or(0, Vec::len))));
-    let (shown, pager) = pager(Signal::derive(move || shape.get().1.saturating_sub(1)), 25);
+    let change = move |change: &dyn Fn(&mut Grid)| {
+        let table = rewrite(change);
+        workspace.edit(|project| project.forecast.source = table);
+    };
+    // The cells are built again only when the grid's shape changes, so that typing and Undo keep their focus.
+    let shape = Memo::new(move |_| grid.with(|grid| (grid.len(), grid.first().map_or(0, Vec::len))));
+    let loaded_text = move |row: usize, column: usize| {
+        loads.track();
+        grid.with_untracked(|grid| grid.get(row)?.get(column).cloned()).unwrap_or_default()
+    };
+    let (shown, pager) = pager(Signal::derive(move || shape.get().0.saturating_sub(1)), 25);
     let cell = move |row: usize, column: usize| {
-        let label = grid.with_untracked(|grid| {
-            if row == 0 { format!("Heading {}", column + 1) } else { format!("{}, row {}", grid[0][column], row + 1) }
-        });
-        let on_input = move |event| change(None, &|grid| grid[row][column] = event_target_value(&event));
+        let label = move || match row {
+            0 => format!("Heading {}", column + 1),
+            _ => format!("{}, row {}", loaded_text(0, column), row + 1),
+        };
+        let on_input = move |event| {
+            let table = rewrite(&|grid| grid[row][column] = event_target_value(&event));
+            workspace.type_in(|project| project.forecast.source = table);
+        };
         let on_paste = move |event: web_sys::ClipboardEvent| {
             if let Some(block) = event
                 .clipboard_data()
@@ -125,27 +134,27 @@ pub fn view() -> AnyView {
                 .filter(|text| text.trim_end().contains(['\t', '\n']))
             {
                 event.prevent_default();
-                change(Some("Pasted cells."), &|grid| paste(grid, row, column, &block));
+                change(&|grid| paste(grid, row, column, &block));
                 loads.update(|loads| *loads += 1);
             }
         };
-        view! { <td><input on:paste=on_paste type="text" aria-label=label prop:value=grid.with_untracked(|grid| grid[row][column].clone()) on:input=on_input /></td> }
+        view! { <td><input on:paste=on_paste type="text" aria-label=label prop:value=move || loaded_text(row, column) on:input=on_input /></td> }
     };
     let line = move |row: usize| {
-        let remove = (row > 0 && shape.get_untracked().1 > 2)
-            .then(|| button("Delete", move || change(Some(DELETED), &|grid| drop(grid.remove(row)))));
-        view! { <tr class:headings=row == 0><th scope="row">{row + 1}</th>{(0..shape.get_untracked().2).map(|column| cell(row, column)).collect_view()}<td>{remove}</td></tr> }
+        let remove = (row > 0 && shape.get_untracked().0 > 2)
+            .then(|| button("Delete", move || change(&|grid| drop(grid.remove(row)))));
+        view! { <tr class:headings=row == 0><th scope="row">{row + 1}</th>{(0..shape.get_untracked().1).map(|column| cell(row, column)).collect_view()}<td>{remove}</td></tr> }
     };
     let lines = move || {
-        (shape.get().1 > 0).then(|| [0].into_iter().chain(shown.get().map(|row| row + 1)).map(line).collect_view())
+        (shape.get().0 > 0).then(|| [0].into_iter().chain(shown.get().map(|row| row + 1)).map(line).collect_view())
     };
     view! {
         {outcome(loading)}
         <div class="scroll"><table class="grid"><caption>"Sections of the drive"</caption><tbody>{lines}</tbody></table></div>
         <div class="tools">{pager}</div>
         {row([
-            button("Add a section", move || if shape.get_untracked().1 > 0 { change(None, &add_section) }),
-            button("Add a column", move || if shape.get_untracked().1 > 0 { change(None, &|grid| add_column(grid, "New column")) }),
+            repeating_button("Add a section", move || if shape.get_untracked().0 > 0 { change(&add_section) }),
+            repeating_button("Add a column", move || if shape.get_untracked().0 > 0 { change(&|grid| add_column(grid, "New column")) }),
         ])}
         <p class="hint">"Enter a measured ROP once a section is bored, and the rest is recalibrated. Further columns can be ranges, such as “UCS min” and “UCS max”, or “Dip” and “Dip direction” in place of α."</p>
     }

@@ -2,14 +2,14 @@
 
 use crate::components::form::{Field, derived, number};
 use crate::components::{alert, button, folded, hint, row, stack};
-use crate::services::workspace::{Restore, Workspace};
+use crate::services::workspace::Workspace;
 use base::text::list;
 use base::{Result, error};
 use learn::formula::{Columns, Limit, NearMiss, Typed};
 use leptos::prelude::*;
 use workbench::features::study::ModelId;
 use workbench::intake::Variable;
-use workbench::project::{Kind, Project};
+use workbench::project::Project;
 
 type Part = fn(&mut Limit) -> &mut Option<f64>;
 const PARTS: [(&str, Part); 3] =
@@ -81,11 +81,7 @@ fn listed(formulas: Vec<(ModelId, String, Vec<String>)>) -> AnyView {
     let workspace = Workspace::get();
     let one = |(index, (id, text, names)): (usize, (ModelId, String, Vec<String>))| {
         let removed = id.clone();
-        let remove = move || {
-            workspace.edit_undoably(Restore::Data(Kind::Study), "Removed a formula.", |project| {
-                project.study.remove_formula(&removed)
-            })
-        };
+        let remove = move || workspace.edit(|project| project.study.remove_formula(&removed));
         let name = id.name();
         view! {
             <p class="equation"><b>{name.clone()}</b><code>{text.clone()}</code>{button("Remove the formula", remove)}</p>

@@ -14,7 +14,11 @@ pub fn hand_over(label: &str, job: fn(&Project) -> Option<HandOver>, kind: Kind,
     let send = move || {
         let Some(job) = workspace.project.with_untracked(job) else { return };
         activity.start(async move |pool| {
-            workspace.set_sources(kind, vec![pool.run(job).await?]);
+            let file = pool.run(job).await?;
+            match kind {
+                Kind::Profiles => workspace.edit(|project| project.add_profiles(file)),
+                _ => workspace.set_sources(kind, vec![file]),
+            }
             to.go();
             Ok(())
         });

@@ -4,7 +4,7 @@ use super::hand_over::hand_over;
 use crate::components::form::{check, derived, field, lines, named_choice, number, when};
 use crate::components::{MapClick, button, data_input, folded, heading, hint, results, results_with, row, stack};
 use crate::route::Route;
-use crate::services::workspace::{Restore, Workspace};
+use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use rock::strength::JrcSource;
 use workbench::project::{HandOver, Kind, Part, Project};
@@ -53,13 +53,10 @@ fn measured_jrc() -> AnyView {
 
 fn references(has_own: bool) -> AnyView {
     let workspace = Workspace::get();
-    let swap = move || match has_own {
-        true => workspace.edit_undoably(Restore::References, "Removed your references.", |project| {
-            project.joints.profile_detail.references = None
-        }),
-        false => {
-            workspace.edit(|project| project.joints.profile_detail.references = Some(project.joints.profiles.clone()))
-        }
+    let swap = move || {
+        workspace.edit(|project| {
+            project.joints.profile_detail.references = (!has_own).then(|| project.joints.profiles.clone())
+        })
     };
     row([button(if has_own { "Use the generated references" } else { "Keep the open profiles as references" }, swap)])
 }

@@ -25,7 +25,6 @@ pub fn download_project() -> AnyView {
 fn stored(workspace: Workspace) -> AnyView {
     let (records, listing) = (RwSignal::new(Vec::new()), Activity::new("Reading"));
     Effect::new(move || {
-        workspace.undos.track();
         if workspace.saving.get() != Saving::Underway {
             // A failure is not shown here: blocked storage has its own message.
             listing.start(async move |_| storage::list().await.map(|stored| records.set(stored)));

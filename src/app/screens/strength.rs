@@ -1,13 +1,13 @@
 //! The Strength page.
 
-use crate::components::form::{choice, derived, field, number, when};
+use crate::components::form::{Field, choice, derived, field, number, when};
 use crate::components::{button, data_input, folded, hint, outcome, results, row, stack};
 use crate::route::Route;
 use crate::services::activity::Activity;
-use crate::services::workspace::{Restore, Workspace};
+use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use rock::strength::JrcSource;
-use workbench::features::strength::LabelsFromTests;
+use workbench::features::strength::{LabelsFromTests, RockValue};
 use workbench::job::Runner;
 use workbench::project::{Kind, Part};
 
@@ -18,9 +18,17 @@ const SOURCES: [(JrcSource, &str); 4] = [
     (JrcSource::TiltTest, "A tilt test"),
 ];
 
+/// A value that the example may have filled in, and that becomes the user's own once it is typed.
+fn rock(which: RockValue) -> Field<Option<f64>> {
+    Field::new(
+        move |project| which.of(&project.joints.strength.settings),
+        move |project, value| project.joints.strength.set_own(which, value),
+    )
+}
+
 fn jrc_fields(source: JrcSource) -> AnyView {
     match source {
-        JrcSource::Typed => number("JRC", "", "", field!(joints.strength.settings.jrc)),
+        JrcSource::Typed => number("JRC", "", "", rock(RockValue::Jrc)),
         JrcSource::TiltTest => stack([
             number("Tilt angle", "°", "", field!(joints.strength.settings.tilt_deg)),
             number("Upper block's thickness", "m", "", field!(joints.strength.settings.thickness_m)),
@@ -45,7 +53,7 @@ fn rebounds() -> AnyView {
 fn spreads() -> AnyView {
     stack([
         row([
-            number("Spread of roughness", "", "none", field!(joints.strength.settings.jrc_sd)),
+            number("Spread of roughness", "", "none", rock(RockValue::JrcSpread)),
             number("Spread of wall strength", "MPa", "none", field!(joints.strength.settings.jcs_sd_mpa)),
             number("Spread of friction", "°", "none", field!(joints.strength.settings.friction_sd_deg)),
             number("Length of the sample", "m", "", field!(joints.strength.settings.length_m)),
@@ -65,9 +73,7 @@ fn label_profiles() -> AnyView {
         activity.start(async move |pool| {
             let labels =
                 pool.run(LabelsFromTests(workspace.project.with_untracked(|project| project.strength_input()))).await?;
-            workspace.edit_undoably(Restore::Data(Kind::Profiles), "Labelled the profiles.", |project| {
-                project.joints.profiles.labels = labels
-            });
+            workspace.edit(|project| project.joints.profiles.labels = labels);
             Route::Profiles.go();
             Ok(())
         });
@@ -86,8 +92,8 @@ pub fn page() -> AnyView {
         row([
             choice("Roughness from", &SOURCES, field!(joints.strength.settings.jrc_source)),
             derived(|project| project.joints.strength.settings.jrc_source, jrc_fields),
-            number("JCS", "MPa", "", field!(joints.strength.settings.jcs_mpa)),
-            number("Residual friction angle", "°", "", field!(joints.strength.settings.friction_deg)),
+            number("JCS", "MPa", "", rock(RockValue::Jcs)),
+            number("Residual friction angle", "°", "", rock(RockValue::Friction)),
             number("Normal stress", "MPa", "", field!(joints.strength.settings.normal_mpa)),
             number("Block size", "m", "laboratory", field!(joints.strength.settings.block_m)),
         ]),

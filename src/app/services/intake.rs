@@ -11,18 +11,11 @@ use base::{Error, Result, ensure};
 use leptos::prelude::*;
 use strum::IntoEnumIterator;
 use web_sys::FileList;
-use workbench::features::strength::example::lend_rock;
 use workbench::intake::{Answer, Made, Source};
 use workbench::job::Runner;
-use workbench::project::{Example, Inspect, Inspection, Kind, MakeExample};
+use workbench::project::{Inspect, Inspection, Kind};
 
-pub async fn open_example(workspace: Workspace, example: Example, pool: &Pool) -> Result<()> {
-    workspace.set_sources(example.kind(), vec![pool.run(MakeExample(example)).await?]);
-    if example == Example::ShearTests {
-        workspace.edit(|project| lend_rock(&mut project.joints.strength.settings));
-    }
-    Ok(())
-}
+pub use super::examples::open_example;
 
 #[derive(Clone, Copy)]
 pub struct Intake {

@@ -146,7 +146,7 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
         Some(title) => format!("Lesson: {title}"),
         None => format!("From a link, {}", browser::timestamp(js_sys::Date::now())),
     };
-    let mut project = Project { name, is_lesson: lesson.is_some(), ..settings.without_data() };
+    let mut project = Project { name, lesson_step: lesson.map(|_| 0), ..settings.without_data() };
     project.joints.profiles.labels.clone_from(&settings.joints.profiles.labels);
     let find = |key: &String| {
         Example::iter()
@@ -172,7 +172,7 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
         project.set_sources(kind, sources);
     }
     if examples.contains(&Example::ShearTests) {
-        lend_rock(&mut project.joints.strength.settings);
+        lend_rock(&mut project.joints.strength);
     }
     let open = workspace.project.get_untracked();
     let only_linked = open.all_sources().iter().all(|(_, source)| source.origin.is_some());
@@ -180,7 +180,7 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, lesson: Optio
         workspace.edit(|open| *open = project);
         return Ok(());
     }
-    if !open.is_lesson {
+    if open.lesson_step.is_none() {
         BEFORE_LESSON.set(&workspace.id.get_untracked());
     }
     workspace.create(project).await

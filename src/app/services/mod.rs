@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod assets;
 pub mod browser;
+pub mod examples;
 pub mod intake;
 pub mod links;
 pub mod parts;

@@ -52,7 +52,7 @@ impl Fitting {
                     wanted.as_ref().is_none_or(|(_, source, settings)| !study.answers(source, settings))
                 }))
             });
-            let Some((id, source, settings)) = wanted else { return };
+            let Some((_, source, settings)) = wanted else { return };
             fitting.activity.start(async move |pool| {
                 let plan = match fitting.partial.get_untracked() {
                     Some(unfinished) => unfinished,
@@ -70,11 +70,7 @@ impl Fitting {
                 };
                 let study = study::run(&pool, plan, on_model).await?;
                 latest.set_value(None);
-                workspace.edit(|project| {
-                    if let Some(work) = project.study.get_mut(id) {
-                        work.fitted = Some(study);
-                    }
-                });
+                workspace.amend(&|project| project.take_fit(&study));
                 Ok(())
             });
         });

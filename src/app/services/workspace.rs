@@ -1,4 +1,4 @@
-//! The open project: saved as it changes, with undo for what is removed.
+//! The open project: saved as it changes, with its history.
 
 use super::activity::{Activity, Busy};
 use super::browser::{BrowserJson, Kept};
@@ -11,32 +11,15 @@ use leptos::task::spawn_local;
 use std::sync::Arc;
 use workbench::intake::Source;
 use workbench::job::AssetId;
-use workbench::project::{Kind, Project};
+use workbench::project::{History, Kind, Project};
 
 const OPEN_PROJECT: Kept = Kept::ForTheTab("rockbench-project");
-const MOST_UNDOS: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub enum Saving {
     Done,
     Underway,
     Failed(String),
-}
-
-/// What an undo takes back from the earlier project.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Restore {
-    Data(Kind),
-    References,
-    /// The whole of a deleted project.
-    Project,
-}
-
-#[derive(Clone)]
-pub struct Undo {
-    pub what: String,
-    restore: Restore,
-    earlier: Project,
 }
 
 /// Where the open project is stored, and what was last stored there.
@@ -54,7 +37,8 @@ pub struct Workspace {
     pub id: RwSignal<String>,
     /// Rises when another project is opened, so that the page starts afresh.
     pub generation: RwSignal<u32>,
-    pub undos: RwSignal<Vec<Undo>>,
+    /// The steps that Undo and Redo move along.
+    pub history: RwSignal<History>,
     /// Something that happened to the project as a whole, which the user must hear of.
     pub alert: RwSignal<Option<String>>,
     /// Its lock puts saves and changes of project in a queue.
@@ -78,7 +62,7 @@ impl Workspace {
             saving: RwSignal::new(Saving::Done),
             id: RwSignal::default(),
             generation: RwSignal::default(),
-            undos: RwSignal::default(),
+            history: RwSignal::default(),
             alert: RwSignal::default(),
             stored: StoredValue::new(Arc::new(Mutex::new(Stored { id: String::new(), revision: 0, project: blank() }))),
             busy: Busy::get(),
@@ -131,10 +115,45 @@ impl Workspace {
         opened.map_err(|error| error.within(&format!("{} could not be opened", record.name)))
     }
 
-    /// Changes the project and saves it.
-    pub fn edit(self, change: impl FnOnce(&mut Project)) {
-        self.project.update(change);
+    /// Changes the project through its history, and saves it.
+    fn change(self, change: impl FnOnce(&mut History, &mut Project)) {
+        change(&mut self.history.write(), &mut self.project.write());
         self.save();
+    }
+
+    /// Changes the project as one step.
+    pub fn edit(self, change: impl FnOnce(&mut Project)) {
+        self.change(|history, project| history.edit(project, change));
+    }
+
+    /// Changes the project by one keystroke, of which a run in one field is one step.
+    pub fn type_in(self, change: impl FnOnce(&mut Project)) {
+        self.change(|history, project| history.type_in(project, change));
+    }
+
+    /// Makes the next keystroke a step of its own.
+    pub fn end_typing(self) {
+        self.history.write_untracked().end_typing();
+    }
+
+    /// Takes in a result that has arrived by itself. That is no step, and Undo and Redo keep it.
+    pub fn amend(self, change: &dyn Fn(&mut Project)) {
+        self.change(|history, project| history.amend(project, change));
+    }
+
+    /// Takes back the latest step.
+    pub fn undo(self) {
+        self.change(History::undo);
+    }
+
+    /// Makes the step that was last undone again.
+    pub fn redo(self) {
+        self.change(History::redo);
+    }
+
+    /// Puts files in place of those that are open.
+    pub fn set_sources(self, kind: Kind, sources: Vec<Source>) {
+        self.edit(|project| project.set_sources(kind, sources));
     }
 
     fn save(self) {
@@ -185,7 +204,7 @@ impl Workspace {
         let project;
         (*stored, project) = next.await?;
         self.announce(&stored.id);
-        self.undos.update(|undos| undos.retain(|undo| undo.restore == Restore::Project));
+        self.history.set(History::default());
         self.project.set(project);
         self.generation.update(|generation| *generation += 1);
         self.save();
@@ -210,47 +229,8 @@ impl Workspace {
         if self.id.get_untracked() == id {
             self.create(blank()).await?;
         }
-        let (saved, _) = storage::load(id).await?;
-        let earlier = saved.open::<BrowserJson>(&Pool::silent()).await?;
         storage::delete(id).await?;
-        self.offer_undo(Undo { what: format!("Deleted “{}”.", earlier.name), restore: Restore::Project, earlier });
+        self.saving.notify();
         Ok(())
-    }
-
-    fn offer_undo(self, undo: Undo) {
-        self.undos.update(|undos| {
-            undos.push(undo);
-            undos.drain(..undos.len().saturating_sub(MOST_UNDOS));
-        });
-    }
-
-    /// Puts files in place of those that are open, in a way that can be undone.
-    pub fn set_sources(self, kind: Kind, sources: Vec<Source>) {
-        let mut earlier = self.project.get_untracked();
-        earlier.make_room(kind, &sources);
-        if let Some(old) =
-            earlier.sources(kind).first().filter(|old| sources.first().is_none_or(|new| new.file != old.file))
-        {
-            let what = format!("{} {}.", if sources.is_empty() { "Removed" } else { "Replaced" }, old.name);
-            self.offer_undo(Undo { what, restore: Restore::Data(kind), earlier });
-        }
-        self.edit(|project| project.set_sources(kind, sources));
-    }
-
-    /// Changes something else, in a way that can be undone.
-    pub fn edit_undoably(self, restore: Restore, what: &str, change: impl FnOnce(&mut Project)) {
-        self.offer_undo(Undo { what: what.into(), restore, earlier: self.project.get_untracked() });
-        self.edit(change);
-    }
-
-    pub fn undo(self) {
-        let Some(Undo { restore, earlier, .. }) = self.undos.try_update(Vec::pop).flatten() else { return };
-        match restore {
-            Restore::Data(kind) => self.edit(|project| project.restore(kind, earlier)),
-            Restore::References => self.edit(|project| {
-                project.joints.profile_detail.references = earlier.joints.profile_detail.references.clone()
-            }),
-            Restore::Project => self.attempt(self.create(earlier)),
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The bundled examples. All are generated from a seed, and every result says that they are synthetic.
 
 use super::kind::Kind;
+use super::state::Project;
 use crate::features::{forecast, profiles, strength, study, surfaces};
 use crate::intake::{Origin, Source};
 use crate::job::{Context, Job};
@@ -56,6 +57,11 @@ impl Example {
         }
     }
 
+    /// Whether a file is this example, as it was made.
+    fn is(self, source: &Source) -> bool {
+        source.origin == Some(Origin::Example(self.key().into()))
+    }
+
     /// Its data.
     pub fn table(self) -> Result<ResultTable> {
         let rng = &mut Seed(2025).child(self as usize).rng();
@@ -67,6 +73,50 @@ impl Example {
             Self::TunnelLog => study::example::tunnel_log(151, rng)?,
             Self::Drive => forecast::example::drive(rng),
         })
+    }
+}
+
+impl Project {
+    /// Whether an example is among the files.
+    pub fn holds(&self, example: Example) -> bool {
+        self.all_sources().iter().any(|(_, source)| example.is(source))
+    }
+
+    /// Whether an example can be shown here without taking the place of any file.
+    pub fn has_room_for(&self, example: Example) -> bool {
+        example.kind() == Kind::Study || self.sources(example.kind()).is_empty() || self.holds(example)
+    }
+
+    /// Opens the study of an example, if there is one.
+    pub fn turn_to(&mut self, example: Example) {
+        let its_study = self.study.all().find(|(_, work)| work.source.as_ref().is_some_and(|table| example.is(table)));
+        if let Some(id) = its_study.map(|(id, _)| id) {
+            self.study.open(id);
+        }
+    }
+
+    /// Shows an example, of which `file` is a fresh copy. One that is already here stays as the user left it.
+    pub fn show_example(&mut self, example: Example, file: Source) {
+        if self.holds(example) {
+            return self.turn_to(example);
+        }
+        if example.kind() == Kind::Study && self.study.source.is_some() {
+            self.study.add(study::Work::default());
+        }
+        self.set_sources(example.kind(), vec![file]);
+        if example == Example::ShearTests {
+            strength::example::lend_rock(&mut self.joints.strength);
+        }
+    }
+
+    /// Adds profiles to those that are open. They take the place only of the example's, if those have no labels.
+    pub fn add_profiles(&mut self, file: Source) {
+        let open = &mut self.joints.profiles;
+        if open.labels.trim().is_empty() && open.sources.iter().all(|source| Example::Profiles.is(source)) {
+            self.set_sources(Kind::Profiles, vec![file]);
+        } else {
+            open.sources.push(file);
+        }
     }
 }
 

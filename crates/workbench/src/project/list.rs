@@ -60,6 +60,11 @@ impl<T> OpenAmong<T> {
             .chain(newer.iter().map(|(id, item)| (*id, item)))
     }
 
+    /// Every item, in no particular order, for changing.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.others.iter_mut().map(|(_, item)| item).chain([&mut self.open])
+    }
+
     /// The item with this id, for changing.
     pub fn get_mut(&mut self, id: u32) -> Option<&mut T> {
         if id == self.open_id {
@@ -82,17 +87,12 @@ impl<T> OpenAmong<T> {
     }
 
     /// Puts an item under an id, in place of any that has it, and opens it.
-    pub fn put(&mut self, id: u32, item: T) {
+    fn put(&mut self, id: u32, item: T) {
         let earlier = std::mem::replace(&mut self.open, item);
         self.others.insert(self.place_of(self.open_id), (self.open_id, earlier));
         self.others.retain(|(other, _)| *other != id);
         self.open_id = id;
         self.last_id = self.last_id.max(id);
-    }
-
-    /// Removes the items that are not open and fail a test.
-    pub fn retain_others(&mut self, keep: impl Fn(u32, &T) -> bool) {
-        self.others.retain(|(id, item)| keep(*id, item));
     }
 
     /// Removes the open item, and opens the newest of the others. If there is none, `blank` takes its place.
@@ -102,7 +102,7 @@ impl<T> OpenAmong<T> {
             Some(&(id, _)) => self.open(id),
             None => self.add(blank),
         }
-        self.retain_others(|id, _| id != removed);
+        self.others.retain(|(id, _)| *id != removed);
     }
 
     fn place_of(&self, id: u32) -> usize {

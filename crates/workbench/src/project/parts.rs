@@ -94,7 +94,7 @@ impl Project {
 
     /// The rock, the tests, and whatever the JRC comes from.
     pub fn strength_input(&self) -> strength::Input {
-        let strength::Work { source: tests, settings } = self.joints.strength.clone();
+        let strength::Work { source: tests, settings, .. } = self.joints.strength.clone();
         strength::Input {
             profiles: self.open_profiles().filter(|_| settings.jrc_source == JrcSource::Profiles),
             scan: self.sections().filter(|_| settings.jrc_source == JrcSource::Scan),

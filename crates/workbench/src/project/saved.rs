@@ -11,7 +11,7 @@ use base::{Error, Result, error};
 saved_settings! {
     Project as SavedWhole {
         name: String,
-        is_lesson: bool,
+        lesson_step: Option<usize>,
         details: Details,
         #[serde(rename = "joint_sets")]
         joints: OpenAmong<JointSet>,

@@ -16,8 +16,8 @@ use strum::IntoEnumIterator;
 pub struct Project {
     /// What the user calls it.
     pub name: String,
-    /// A lesson made it.
-    pub is_lesson: bool,
+    /// In a lesson's project, the step whose settings it has, from 0.
+    pub lesson_step: Option<usize>,
     /// For the front of the report.
     pub details: Details,
     /// The open joint set, among all.
@@ -86,7 +86,7 @@ impl Project {
     }
 
     /// Opens the study that a table belongs in, which is a new one unless the table is a study's own or its revision.
-    pub fn make_room(&mut self, kind: Kind, sources: &[Source]) {
+    fn make_room(&mut self, kind: Kind, sources: &[Source]) {
         let (Kind::Study, Some(new), Some(open)) = (kind, sources.first(), &self.study.source) else { return };
         // A study that the user has named is never replaced for its file's name.
         let is_revision = open.name == new.name && new.made != Made::ByPasting && self.study.name.is_empty();
@@ -128,7 +128,7 @@ impl Project {
             (Kind::Scan, false) => joints.surface.source = first,
             (Kind::ShearTests, replaces) => {
                 if replaces && joints.strength.source.as_ref().is_some_and(|old| old.synthetic) {
-                    strength::example::forget_rock(&mut joints.strength.settings);
+                    strength::example::forget_rock(&mut joints.strength);
                 }
                 joints.strength.source = first;
             }
@@ -151,26 +151,6 @@ impl Project {
             };
         } else {
             self.study.remove_open(blank);
-        }
-    }
-
-    /// Takes back one kind of data from an earlier state, with all that went when it was replaced.
-    pub fn restore(&mut self, kind: Kind, earlier: Self) {
-        let joints = earlier.joints.deref().clone();
-        match kind {
-            Kind::Profiles => self.joints.profiles = joints.profiles,
-            Kind::Scan => self.joints.surface = joints.surface,
-            Kind::ShearTests => self.joints.strength = joints.strength,
-            Kind::Study => {
-                self.study.put(earlier.study.open_id(), earlier.study.deref().clone());
-                self.study.retain_others(|_, work| work.source.is_some());
-            }
-            Kind::Rows => {
-                if let Some(work) = self.study.get_mut(earlier.study.open_id()) {
-                    work.rows_to_predict.clone_from(&earlier.study.rows_to_predict);
-                }
-            }
-            Kind::Drive => self.forecast.source = earlier.forecast.source,
         }
     }
 

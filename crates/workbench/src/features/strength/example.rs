@@ -1,39 +1,41 @@
 //! Synthetic shear tests, and the rock that goes with them.
 
+use super::settings::{RockValue, Work};
 use crate::present::rounded;
 use base::random::{Rng, normal};
 use document::ResultTable;
-use rock::strength::{Joint, Settings};
+use rock::strength::Joint;
 
 /// The joint that the example's shear tests are drawn from.
 const EXAMPLE_JOINT: Joint = Joint { jrc: 11.0, jcs_mpa: 90.0, friction_deg: 29.0 };
 
 /// Each setting that the example fills in, with the example's value.
-fn fields(settings: &mut Settings) -> [(&mut Option<f64>, f64); 4] {
-    let Joint { jrc, jcs_mpa, friction_deg } = EXAMPLE_JOINT;
-    [
-        (&mut settings.jrc, jrc),
-        (&mut settings.jrc_sd, 1.5),
-        (&mut settings.jcs_mpa, jcs_mpa),
-        (&mut settings.friction_deg, friction_deg),
-    ]
-}
+pub const EXAMPLE_ROCK: [(RockValue, f64); 4] = [
+    (RockValue::Jrc, EXAMPLE_JOINT.jrc),
+    (RockValue::JrcSpread, 1.5),
+    (RockValue::Jcs, EXAMPLE_JOINT.jcs_mpa),
+    (RockValue::Friction, EXAMPLE_JOINT.friction_deg),
+];
 
 /// Fills in the rock that goes with the example's shear tests, unless the user has described one.
-pub fn lend_rock(settings: &mut Settings) {
-    if settings.jcs() == Ok(None) && settings.friction() == Ok(None) && settings.jrc.is_none() {
-        for (field, value) in fields(settings) {
-            *field = Some(value);
+pub fn lend_rock(work: &mut Work) {
+    let settings = &mut work.settings;
+    if settings.jcs() != Ok(None) || settings.friction() != Ok(None) || settings.jrc.is_some() {
+        return;
+    }
+    for (which, value) in EXAMPLE_ROCK {
+        let place = which.place(settings);
+        if place.is_none() {
+            *place = Some(value);
+            work.lent.push(which);
         }
     }
 }
 
-/// Takes that rock back, so that it never stands beside real tests.
-pub fn forget_rock(settings: &mut Settings) {
-    for (field, value) in fields(settings) {
-        if *field == Some(value) {
-            *field = None;
-        }
+/// Takes back what was lent, so that it never stands beside real tests.
+pub fn forget_rock(work: &mut Work) {
+    for which in work.lent.drain(..) {
+        *which.place(&mut work.settings) = None;
     }
 }
 

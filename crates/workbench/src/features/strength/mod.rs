@@ -10,4 +10,4 @@ mod shear_tests;
 pub(crate) mod show;
 
 pub use input::{Input, LabelsFromTests};
-pub use settings::Work;
+pub use settings::{RockValue, Work};

@@ -1,6 +1,6 @@
 //! The saved forms of a joint's strength.
 
-use super::settings::Work;
+use super::settings::{RockValue, Work};
 use crate::intake::Source;
 use crate::saved::{saved_enum, saved_settings};
 use rock::strength::{JrcSource, Settings};
@@ -9,8 +9,11 @@ saved_settings! {
     Work as SavedWork {
         source: Option<Source>,
         settings: Settings,
+        lent: Vec<RockValue>,
     }
 }
+
+saved_enum! { RockValue as SavedRockValue { Jrc, JrcSpread, Jcs, Friction } }
 
 saved_enum! { JrcSource as SavedJrcSource { Typed, Profiles, Scan, TiltTest } }
 

@@ -219,8 +219,6 @@ impl Job for Migrate {
         let mut study = project.remove("study").unwrap_or(json!({}));
         self.study(&mut study, context)?;
         project.get_mut("forecast").map_or(Ok(()), forecast)?;
-        let is_lesson = project.get("name").and_then(Value::as_str).is_some_and(|name| name.starts_with("Lesson: "));
-        project.insert("is_lesson".into(), json!(is_lesson));
         project.insert("joint_sets".into(), json!({ "items": { "1": joint_set } }));
         project.insert("studies".into(), json!({ "items": { "1": study } }));
         Ok((Value::Object(project).to_string(), self.assets))

@@ -1,0 +1,85 @@
+//! Undo and Redo: their buttons and their keys.
+
+use crate::services::workspace::Workspace;
+use leptos::{ev, prelude::*};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+
+/// A move along the history.
+#[derive(Clone, Copy)]
+enum Move {
+    Undo,
+    Redo,
+}
+
+impl Move {
+    /// The move that a key asks for: Ctrl or Cmd with Z or Shift+Z, or Ctrl+Y.
+    fn of_key(event: &KeyboardEvent) -> Option<Self> {
+        // AltGr, which types letters on many keyboards, counts as Ctrl with Alt.
+        if !(event.ctrl_key() || event.meta_key()) || event.alt_key() {
+            return None;
+        }
+        let key = event.key().to_lowercase();
+        // A keyboard with no Latin letters has the shortcuts where the US layout has them.
+        let letter = if key.is_ascii() { key } else { event.code().replace("Key", "").to_lowercase() };
+        match (letter.as_str(), event.shift_key()) {
+            ("z", false) => Some(Self::Undo),
+            ("z", true) => Some(Self::Redo),
+            ("y", false) if event.ctrl_key() => Some(Self::Redo),
+            _ => None,
+        }
+    }
+
+    /// Whether there is a step to move to.
+    fn is_possible(self, workspace: Workspace) -> bool {
+        let history = workspace.history.read();
+        match self {
+            Self::Undo => history.previous().is_some(),
+            Self::Redo => history.next().is_some(),
+        }
+    }
+
+    /// Moves.
+    fn make(self, workspace: Workspace) {
+        match self {
+            Self::Undo => workspace.undo(),
+            Self::Redo => workspace.redo(),
+        }
+    }
+}
+
+/// Whether a key was pressed in text that is not in the project, and that only the browser can undo.
+///
+/// Such is a form that has yet to be sent, or a field that has refused all that was typed in it.
+fn is_in_draft(event: &KeyboardEvent, workspace: Workspace) -> bool {
+    let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else { return false };
+    let is = |selector: &str| target.matches(selector).unwrap_or(false);
+    is("form input") || (is("[aria-invalid=true]") && !workspace.history.read_untracked().is_typing())
+}
+
+/// Listens for the keys, and for the end of typing in a field.
+fn listen(workspace: Workspace) {
+    window_event_listener(ev::keydown, move |event| {
+        if let Some(wanted) = Move::of_key(&event).filter(|_| !is_in_draft(&event, workspace)) {
+            event.prevent_default();
+            wanted.make(workspace);
+        }
+    });
+    window_event_listener(ev::focusin, move |_| workspace.end_typing());
+    window_event_listener(ev::change, move |_| workspace.end_typing());
+}
+
+/// The two buttons. One with no step to move to keeps the focus, which a disabled button would lose.
+pub fn controls(workspace: Workspace) -> impl IntoView {
+    listen(workspace);
+    let control = move |wanted: Move, label: &'static str, keys: &'static str| {
+        let is_idle = move || (!wanted.is_possible(workspace)).to_string();
+        view! { <button type="button" title=keys aria-disabled=is_idle on:click=move |_| wanted.make(workspace)>{label}</button> }
+    };
+    view! {
+        <div class="history">
+            {control(Move::Undo, "Undo", "Ctrl+Z or ⌘Z")}
+            {control(Move::Redo, "Redo", "Ctrl+Y or ⇧⌘Z")}
+        </div>
+    }
+}
