@@ -14,8 +14,8 @@ use workbench::features::strength::columns::ShearTests;
 use workbench::features::study::Dataset;
 use workbench::features::surfaces::Scan;
 use workbench::intake::{Source, published_inputs};
-use workbench::job::Context;
-use workbench::project::Kind;
+use workbench::job::{Context, Job};
+use workbench::project::{Inspect, Kind};
 use workbench::registry::Local;
 
 /// Prints the values, and returns the notices.
@@ -51,7 +51,7 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
             Ok(surface.notices.clone())
         }
         Kind::ShearTests => {
-            let all = ShearTests::read(&*kind.sheet(&source, context)?)?;
+            let all = ShearTests::read(&kind.sheet(&source, context)?)?;
             all.tests
                 .iter()
                 .for_each(|test| println!("{}: σn {} MPa, τ {} MPa", test.name, test.normal_mpa, test.shear_mpa));
@@ -74,11 +74,9 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
         }
         Kind::Rows => {
             let sheet = kind.sheet(&source, context)?;
-            sheet
-                .preview()
-                .columns
-                .iter()
-                .for_each(|column| println!("{} as {}: {}", column.heading, column.role.label(), column.first_cells));
+            for column in sheet.preview(&[]).columns {
+                println!("{} as {}: {}", column.heading, column.role, column.cells.join("; "));
+            }
             Ok(sheet.table.notices.clone())
         }
         Kind::Drive => {
@@ -96,10 +94,14 @@ fn describe(kind: Kind, source: Source, context: &Context) -> Result<Vec<Notice>
 fn run() -> Result<()> {
     let usage = || error!(Invalid, "Usage: read {} FILE", Kind::iter().map(Kind::key).collect::<Vec<_>>().join("|"));
     let [_, kind, path] = <[String; 3]>::try_from(std::env::args().collect::<Vec<_>>()).map_err(|_| usage())?;
-    let kind = Kind::iter().find(|known| known.key() == kind).ok_or_else(usage)?;
-    let (Local(context), bytes) =
-        (Local::default(), std::fs::read(&path).map_err(|cause| error!(Invalid, "{path}: {cause}"))?);
+    let kind = Kind::of_key(&kind).ok_or_else(usage)?;
+    let bytes = std::fs::read(&path).map_err(|cause| error!(Invalid, "{path}: {cause}"))?;
+    let Local(context) = Local::default();
     let source = Source::new(path.rsplit(['/', '\\']).next().unwrap_or(&path), context.store_file(bytes)?);
+    let inspect = Inspect { kind, sources: vec![source.clone()], needs: Vec::new(), shown: 0 };
+    if let Some(problem) = inspect.run(&context)?.problem {
+        return Err(problem);
+    }
     describe(kind, source, &context)?.iter().for_each(|notice| eprintln!("{}: {}", notice.label(), notice.text));
     Ok(())
 }

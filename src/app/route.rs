@@ -70,6 +70,11 @@ impl Route {
         if Self::STUDY.contains(&self) { Study } else { self }
     }
 
+    /// The first page whose file input takes this kind.
+    pub fn of_kind(kind: Kind) -> Self {
+        ROUTES.iter().map(|(route, ..)| *route).find(|route| route.kind() == Some(kind)).unwrap_or(Home)
+    }
+
     /// What the page's file input takes.
     pub fn kind(self) -> Option<Kind> {
         match self {

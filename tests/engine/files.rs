@@ -213,7 +213,7 @@ fn names_and_units_of_columns() {
         150.0,
         1e-9,
     );
-    refused(desk.dataset("t", log().replace("m/h", "mm/rev")), &["mm/rev is not a known unit"]);
+    assert_eq!(desk.dataset("t", log().replace("m/h", "mm/rev")).unwrap().target.label(), "ROP (mm/rev)");
     assert_eq!(
         Dataset::load(&answered(&desk.file("t", log()), Answer::Role(2, Role::Target)), &desk).unwrap().target.name,
         "UCS"
@@ -289,10 +289,7 @@ fn every_layout_of_profiles() {
         refused(ProfileSet::load(std::slice::from_ref(&combs), &desk), &["pin spacing"]);
         all_near(&read(&[answered(&combs, Answer::SpacingMm(0.5))]).1, &expected, 1e-6);
     }
-    refused(
-        ProfileSet::load(&[desk.file("rows.csv", "x,0,0.5,1,1.5\nA,0,0.1,0.3,0.2\nB,0,0.2,0.1,0.3\n")], &desk),
-        &["Transpose"],
-    );
+
     let metres = desk.file("m.csv", lines("x,y", |i, x| format!("{},{}", x / 1e3, height(0, i) / 1e3)));
     refused(ProfileSet::load(std::slice::from_ref(&metres), &desk), &["0.0295 mm long", "Which unit"]);
     near(read(&[answered(&metres, Answer::LengthUnit("m".into()))]).1[0], expected[0], 1e-6);
@@ -306,7 +303,7 @@ fn limits_are_named() {
     };
     assert_eq!(Kind::Study.sheet(&desk.file("t", table(200_000, 2)), &desk).unwrap().rows(), 200_000);
     refused(desk.dataset("t", table(200_001, 2)), &["200,000 rows"]);
-    assert_eq!(Kind::Study.sheet(&desk.file("t", table(3, 500)), &desk).unwrap().roles.len(), 500);
+    assert_eq!(Kind::Study.sheet(&desk.file("t", table(3, 500)), &desk).unwrap().plan.len(), 500);
     refused(desk.dataset("t", table(3, 501)), &["500 columns"]);
     assert_eq!(
         ProfileSet::load(
@@ -348,10 +345,15 @@ fn a_measurement_is_not_taken_for_a_name() {
 }
 
 #[test]
-fn a_stated_unit_that_gives_unlikely_values_is_doubted() {
-    let notices = |text: String| format!("{:?}", Desk::default().dataset("t.csv", text).unwrap().notices);
-    assert!(notices(log().replace("UCS (MPa)", "UCS (kPa)")).contains("not a likely UCS"));
-    assert!(!notices(log()).contains("likely"));
+fn a_stated_unit_that_gives_unlikely_values_is_asked_about() {
+    let desk = Desk::default();
+    let source = desk.file("t.csv", log().replace("UCS (MPa)", "UCS (kPa)"));
+    refused(Dataset::load(&source, &desk), &["not a likely UCS", "Which unit"]);
+    let notices = |unit: &str| {
+        format!("{:?}", Dataset::load(&answered(&source, Answer::Unit(2, unit.into())), &desk).unwrap().notices)
+    };
+    assert!(notices("kPa").contains("not a likely UCS"));
+    assert!(!notices("MPa").contains("likely"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod forecast;
 mod formulas;
 mod invariance;
 mod learners;
+mod plan;
 mod profiles;
 mod project;
 mod properties;

@@ -155,7 +155,7 @@ fn open(kind: Kind, bytes: Vec<u8>, answered: bool) {
     );
     if desk
         .local
-        .now(Inspect { kind, sources: vec![source.clone()], needs: project.needs(kind) })
+        .now(Inspect { kind, sources: vec![source.clone()], needs: project.needs(kind), shown: 0 })
         .unwrap()
         .problem
         .is_none()

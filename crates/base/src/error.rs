@@ -36,23 +36,31 @@ pub enum ErrorKind {
     NewerFormat,
     /// The input can be read in more than one way. The user picks among these labelled choices.
     Ambiguous(Vec<(String, Choice)>),
-    /// Heights came without positions, and the user must give their spacing.
-    NeedsSpacing,
 }
 
-/// One way to read an ambiguous input.
+/// One way to read an ambiguous input. Columns are counted by their place in the file, from 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Choice {
     /// This sheet of a workbook.
     Sheet(String),
     /// This mark is the decimal one.
     Decimal(DecimalMark),
-    /// The column at this place in the file, from 0, is in this unit.
-    Unit(usize, String),
-    /// Every length is in this unit.
+    /// Whether the row with this number in the file is data.
+    IsData(usize, bool),
+    /// These columns stand for the role or the input that has this name.
+    Role(Vec<usize>, String),
+    /// These columns are in this unit.
+    Unit(Vec<usize>, String),
+    /// These columns are to be multiplied by a number that the user types.
+    Factor(Vec<usize>),
+    /// Every length that states no unit is in this one.
     LengthUnit(String),
-    /// Go on as the question proposes.
-    Proceed,
+    /// The heights lie a distance apart that the user types.
+    Spacing,
+    /// What these words identify is meant as it is.
+    Confirm(Vec<String>),
+    /// The file belongs to the page that takes this kind of file.
+    Elsewhere(String),
 }
 
 /// What stands between the whole part of a number and its fraction.
@@ -72,7 +80,7 @@ impl Error {
 
     /// Whether an answer from the user would settle it.
     pub fn is_question(&self) -> bool {
-        matches!(self.kind, ErrorKind::Ambiguous(_) | ErrorKind::NeedsSpacing)
+        matches!(self.kind, ErrorKind::Ambiguous(_))
     }
 
     /// Puts the name of a file, profile or model in front of the text, unless the fault is not theirs.

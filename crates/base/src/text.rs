@@ -72,6 +72,16 @@ pub fn words(name: &str) -> Vec<String> {
     fold(name).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
+/// What the names of a series share: "p" of "P01", and "profile" of "Profile B". Empty for "B".
+pub fn stem(name: &str) -> String {
+    let without_numbers = name.replace(|c: char| c.is_ascii_digit(), " ");
+    let mut words = words(&without_numbers);
+    if without_numbers == name {
+        words.pop_if(|last| last.chars().count() == 1);
+    }
+    words.concat()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 //! The units that a heading may name.
 
 use crate::text::fold;
-use Dimension::{Angle, Area, Length, Speed, Stiffness, Stress};
+use Dimension::*;
 
 /// What a unit measures. Only units of one dimension convert into one another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +18,20 @@ pub enum Dimension {
     Speed,
     /// Force per displacement, sized in kN/mm.
     Stiffness,
+    /// Sized in kN.
+    Force,
+    /// Sized in kNm.
+    Torque,
+    /// Sized in kW.
+    Power,
+    /// Sized in hours.
+    Time,
+    /// Sized in t/m³.
+    Density,
+    /// Sized in m/s, as the speed of sound in rock is.
+    WaveSpeed,
+    /// Advance per turn of a cutterhead, sized in mm/rev.
+    Penetration,
 }
 
 /// One entry of [`UNITS`], with the factor that converts from it.
@@ -27,7 +41,7 @@ pub struct Unit {
     pub symbol: &'static str,
     /// What it measures, which fixes the unit of `size`.
     pub dimension: Dimension,
-    /// In m, m², MPa, degrees, m/h or kN/mm.
+    /// In the unit that its dimension names.
     pub size: f64,
     /// In lower case and without spaces.
     spellings: &'static [&'static str],
@@ -43,6 +57,8 @@ pub const UNITS: &[Unit] = &[
     unit("m", Length, 1.0, &["m", "metres", "meters", "metre", "meter"]),
     unit("cm", Length, 1e-2, &["cm", "centimetres", "centimeters"]),
     unit("µm", Length, 1e-6, &["μm", "um", "micron", "microns", "micrometres", "micrometers"]),
+    unit("nm", Length, 1e-9, &["nm", "nanometres", "nanometers"]),
+    unit("0.1 mm", Length, 1e-4, &[]),
     unit("km", Length, 1e3, &["km"]),
     unit("in", Length, 0.0254, &["in", "inch", "inches"]),
     unit("ft", Length, 0.3048, &["ft", "feet", "foot"]),
@@ -69,13 +85,45 @@ pub const UNITS: &[Unit] = &[
     unit("kN/mm", Stiffness, 1.0, &["kn/mm", "mn/m"]),
     unit("N/mm", Stiffness, 1e-3, &["n/mm", "kn/m"]),
     unit("lbf/in", Stiffness, 1.751_268e-4, &["lbf/in", "lb/in"]),
+    unit("kN", Force, 1.0, &["kn"]),
+    unit("MN", Force, 1e3, &["mn"]),
+    unit("N", Force, 1e-3, &["n"]),
+    unit("tf", Force, 9.806_65, &["tf", "tonf"]),
+    unit("lbf", Force, 4.448_221_615e-3, &["lbf"]),
+    unit("kip", Force, 4.448_221_615, &["kip", "kips"]),
+    unit("kNm", Torque, 1.0, &["knm", "kn.m", "kn·m", "kn-m", "kn*m"]),
+    unit("MNm", Torque, 1e3, &["mnm", "mn.m", "mn·m", "mn-m", "mn*m"]),
+    unit("Nm", Torque, 1e-3, &["n.m", "n·m", "n-m", "n*m"]),
+    unit("kW", Power, 1.0, &["kw"]),
+    unit("MW", Power, 1e3, &["mw"]),
+    unit("s", Time, 1.0 / 3600.0, &["s", "sec", "seconds"]),
+    unit("min", Time, 1.0 / 60.0, &["mins", "minutes"]),
+    unit("h", Time, 1.0, &["h", "hr", "hrs", "hour", "hours"]),
+    unit("day", Time, 24.0, &["d", "day", "days"]),
+    unit("week", Time, 168.0, &["wk", "week", "weeks"]),
+    unit("t/m³", Density, 1.0, &["t/m3", "t/m^3"]),
+    unit("g/cm³", Density, 1.0, &["g/cm3", "g/cm^3", "g/cc"]),
+    unit("kg/m³", Density, 1e-3, &["kg/m3", "kg/m^3"]),
+    unit("m/s", WaveSpeed, 1.0, &["m/s"]),
+    unit("km/s", WaveSpeed, 1e3, &["km/s"]),
+    unit("mm/rev", Penetration, 1.0, &["mm/rev", "mm/rev.", "mm/r", "mm/rot", "mm/u", "mm/revolution"]),
+    unit("in/rev", Penetration, 25.4, &["in/rev"]),
 ];
 
 impl Unit {
-    /// The unit with this spelling, whatever its case and spaces.
+    /// The unit with this symbol, or else with this spelling, whatever its case and spaces.
     pub fn parse(text: &str) -> Option<&'static Self> {
-        let text: String = fold(text).split_whitespace().collect();
-        UNITS.iter().find(|unit| unit.spellings.contains(&text.as_str()))
+        let by_spelling = || {
+            let text: String = fold(text).split_whitespace().collect();
+            UNITS.iter().find(|unit| unit.spellings.contains(&text.as_str()))
+        };
+        UNITS.iter().find(|unit| unit.symbol == text).or_else(by_spelling)
+    }
+
+    /// The same where no brackets set the text apart. There "min", "N" or "day" is more likely part of a name.
+    pub fn parse_bare(text: &str) -> Option<&'static Self> {
+        let is_distinct = |unit: &&Self| matches!(unit.dimension, Length | Area | Stress | Angle | Speed | Stiffness);
+        Self::parse(text).filter(is_distinct).filter(|unit| !matches!(unit.symbol, "nm" | "0.1 mm"))
     }
 
     /// The units that measure the same thing as this one, itself included.

@@ -100,6 +100,11 @@ impl ResultTable {
         self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::Significant(5)))
     }
 
+    /// A column of the user's own numbers, which are shown with all their digits.
+    pub fn exact(self, heading: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::Significant(12)))
+    }
+
     fn with(mut self, heading: String, cells: Cells) -> Self {
         self.columns.push(Column { heading, cells });
         self

@@ -2,7 +2,7 @@
 
 use base::DecimalMark;
 use base::text::fold;
-use base::units::Unit;
+use base::units::{Dimension, Unit};
 use std::borrow::Cow;
 
 /// A cell as a reader hands it over.
@@ -83,6 +83,14 @@ pub fn typed_number(text: &str) -> Option<f64> {
     (value.is_finite() && !is_ambiguous).then_some(value)
 }
 
+/// A length in mm as typed in a field: `0.5`, `0,5 mm` or `500 µm`.
+pub fn typed_length_mm(text: &str) -> Option<f64> {
+    let unit_start = text.find(|c: char| c.is_alphabetic() && c != 'e').unwrap_or(text.len());
+    let (digits, suffix) = text.split_at(unit_start);
+    let unit = Unit::parse(if suffix.is_empty() { "mm" } else { suffix })?;
+    (unit.dimension == Dimension::Length).then_some(typed_number(digits)? * (unit.size * 1e3))
+}
+
 fn number(value: f64, evidence: Evidence) -> Content {
     Content::Number { value, evidence, unit: None }
 }
@@ -106,8 +114,27 @@ fn plain(text: &str) -> Option<Content> {
 }
 
 /// What people and spreadsheets write for no value, in lower case.
-const GAPS: [&str; 14] =
-    ["", "nan", "n/a", "na", "-", "--", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"];
+const GAPS: [&str; 19] = [
+    "",
+    "nan",
+    "-nan",
+    "inf",
+    "-inf",
+    "infinity",
+    "-infinity",
+    "n/a",
+    "na",
+    "-",
+    "--",
+    "null",
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#num!",
+    "#name?",
+    "#null!",
+];
 
 /// Any cell that is not a plain number.
 fn spelled(text: &str) -> Content {
@@ -165,7 +192,7 @@ fn with_unit(text: &str) -> Option<Content> {
     let (digits, suffix) = text.split_at(unit_start);
     match marked(digits.trim_end())? {
         Content::Number { value, evidence, .. } => {
-            Some(Content::Number { value, evidence, unit: Some(Unit::parse(suffix)?) })
+            Some(Content::Number { value, evidence, unit: Some(Unit::parse_bare(suffix)?) })
         }
         _ => None,
     }
@@ -204,11 +231,11 @@ mod tests {
     #[test]
     fn what_is_no_number_never_becomes_one() {
         for text in
-            ["n.a.", "inf", "1,2,3", "12.03.2024", "1 2", "<5", "ca. 12", "1-2", ".", ",", "e", "1e999", "10.000,"]
+            ["n.a.", "1N", "1,2,3", "12.03.2024", "1 2", "<5", "ca. 12", "1-2", ".", ",", "e", "1e999", "10.000,"]
         {
             assert_eq!(read(text), Content::Text, "{text}");
         }
-        for text in ["", " ", "NaN", "n/a", "-", "–", "#DIV/0!"] {
+        for text in ["", " ", "NaN", "-Inf", "n/a", "-", "–", "#DIV/0!"] {
             assert_eq!(read(text), Content::Missing, "{text}");
         }
     }
@@ -218,6 +245,14 @@ mod tests {
         assert_eq!(
             ["1,5", " 0,125", "1.234", "12,000", "1x", ""].map(typed_number),
             [Some(1.5), Some(0.125), Some(1.234), None, None, None]
+        );
+    }
+
+    #[test]
+    fn typed_lengths() {
+        assert_eq!(
+            ["1", "1 mm", "0,5mm", "0.1 cm", "1 kN", "mm"].map(typed_length_mm),
+            [Some(1.0), Some(1.0), Some(0.5), Some(1.0), None, None]
         );
     }
 

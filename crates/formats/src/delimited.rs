@@ -1,7 +1,7 @@
 //! Text to rows of cells: finds the separator, then splits.
 
 use crate::cell::Cell;
-use crate::layout::{Row, SAMPLE_ROWS, most_common};
+use crate::row::{Row, SAMPLE_ROWS, most_common};
 use base::{Result, ensure, error};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::borrow::Cow;
@@ -79,7 +79,7 @@ impl<'a> Delimited<'a> {
             builder.delimiter(self.separator).has_headers(false).flexible(true).from_reader(self.text.as_bytes());
         let mut record = csv::StringRecord::new();
         let mut counter = LineCounter::new(self.text);
-        let unreadable = |cause| error!(Unreadable, "The text could not be read as a table: {cause}");
+        let unreadable = |_| error!(Unreadable, "The text could not be read as a table. Save it again as CSV.");
         while reader.read_record(&mut record).map_err(unreadable)? {
             let line = counter.advance_to(&record);
             ensure!(

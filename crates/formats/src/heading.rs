@@ -39,7 +39,7 @@ impl Heading {
 
 /// Whether a word says which value of a quantity a column holds. In brackets it is part of the name, and no unit.
 pub fn is_qualifier(word: &str) -> bool {
-    const QUALIFIERS: &str = "min minimum low lower max maximum high upper mean average measured actual observed field intact peak residual planned predicted";
+    const QUALIFIERS: &str = "min minimum low lower max maximum high upper mean average measured actual observed achieved field intact peak residual planned predicted";
     QUALIFIERS.split(' ').any(|qualifier| qualifier.eq_ignore_ascii_case(word.trim().trim_end_matches('.')))
 }
 
@@ -71,7 +71,7 @@ fn suffixed(text: &str) -> Option<(String, String)> {
         if suffix.eq_ignore_ascii_case("o") {
             return None;
         }
-        let unit = Unit::parse(&suffix.replace("_per_", "/").replace('_', "/"))?;
+        let unit = Unit::parse_bare(&suffix.replace("_per_", "/").replace('_', "/"))?;
         let name = text[..at].trim_end_matches([',', ' ', '/']);
         let name = name.strip_suffix(" in").unwrap_or(name);
         // In "Joint M" the letter is part of the name.

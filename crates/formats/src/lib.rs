@@ -2,14 +2,23 @@
 
 #![warn(missing_docs)]
 
+mod aside;
 mod cell;
+mod column;
 mod delimited;
+mod header;
 pub mod heading;
 mod layout;
 pub mod limits;
 pub mod mesh;
+mod reading;
+mod row;
+mod summary;
 mod table;
+mod turned;
 mod workbook;
 
-pub use cell::typed_number;
-pub use table::{Column, Reading, Table};
+pub use cell::{typed_length_mm, typed_number};
+pub use column::Column;
+pub use reading::{Reading, Said};
+pub use table::Table;

@@ -1,7 +1,7 @@
 //! Every job that a worker knows, and a runner that needs no worker.
 
 use crate::benchmark::Measure;
-use crate::features::{forecast, strength, study};
+use crate::features::{forecast, profiles, strength, study};
 use crate::job::{Context, Job, Runner, decode, encode};
 use crate::project;
 use base::{Result, error};
@@ -19,11 +19,14 @@ const fn handler<J: Job>() -> Handler {
 const JOBS: &[Handler] = &[
     handler::<Measure>(),
     handler::<forecast::ReadCells>(),
+    handler::<profiles::ListProfiles>(),
     handler::<strength::LabelsFromTests>(),
     handler::<study::PlanStudy>(),
     handler::<study::FitSplits>(),
     handler::<study::Collect>(),
     handler::<project::Inspect>(),
+    handler::<project::ReadAlike>(),
+    handler::<project::Revise>(),
     handler::<project::MakeExample>(),
     handler::<project::Part>(),
     handler::<project::ShareOfPart>(),

@@ -1,15 +1,15 @@
 //! A page's one way in for data: a file picker, a drop, a paste or an example.
 
 use super::basics::{button, outcome};
-use super::columns;
 use super::form::select;
+use super::{plan, question};
 use crate::services::intake::{Intake, open_example};
 use crate::services::workspace::Workspace;
 use base::text::count;
 use leptos::{ev, prelude::*};
 use strum::IntoEnumIterator;
 use wasm_bindgen::JsCast;
-use workbench::intake::{Answer, Source, length_units};
+use workbench::intake::{Answer, Preview, Source, length_units};
 use workbench::project::{Example, Inspection, Kind};
 
 fn listen(intake: Intake) {
@@ -50,10 +50,51 @@ fn summary(sources: &[Source], inspection: Option<&Inspection>) -> String {
     }
 }
 
+/// The unit and the spacing that the file does not state, which are always in view.
+fn unstated(preview: Memo<Option<Preview>>, change: Callback<Answer>) -> AnyView {
+    let unit = Memo::new(move |_| preview.get()?.length_unit);
+    let has_unit = Memo::new(move |_| unit.with(Option::is_some));
+    let spacing = Memo::new(move |_| preview.get()?.spacing_mm);
+    let units = move || {
+        let chosen = Signal::derive(move || unit.get().unwrap_or_default());
+        let pick = move |unit| change.run(Answer::LengthUnit(unit));
+        let list = select(Some("length-unit".into()), None, length_units().collect(), chosen, pick);
+        view! { <span class="inline"><label for="length-unit">"Length unit"</label>{list}</span> }
+    };
+    let spacing_form = move |shown| question::spacing_form(Some(shown), move |mm| change.run(Answer::SpacingMm(mm)));
+    view! { {move || has_unit.get().then(units)} {move || spacing.get().map(spacing_form)} }.into_any()
+}
+
+/// Among several files, the one whose plan is shown.
+fn file_choice(intake: Intake) -> AnyView {
+    let names = Memo::new(move |_| {
+        let numbered = |(source, number): (&Source, usize)| format!("{number}. {}", source.name);
+        intake.tried.with(|tried| Vec::from_iter(tried.iter().flat_map(|tried| tried.0.iter().zip(1..).map(numbered))))
+    });
+    let shown = move || intake.tried.with(|tried| names.with(|names| names.get(tried.as_ref()?.1.shown).cloned()));
+    let pick = move |name: String| {
+        if let Some(place) = names.with_untracked(|names| names.iter().position(|other| *other == name)) {
+            intake.show(place);
+        }
+    };
+    let choice = move || {
+        let chosen = Signal::derive(move || shown().unwrap_or_default());
+        view! {
+            <div class="row">
+                <div class="field"><label for="plan-file">"File"</label>{select(Some("plan-file".into()), None, names.get(), chosen, pick)}</div>
+                <span class="hint">"A change holds for every file that is read as this one is."</span>
+            </div>
+        }
+    };
+    (move || names.with(|names| names.len() > 1).then(choice)).into_any()
+}
+
 /// `prompt` says what the page takes, for as long as nothing is open.
 pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
-    let (workspace, intake, show_columns) = (Workspace::get(), Intake::get(kind), RwSignal::new(false));
-    let (open, is_other) = (intake.open, move || intake.is_other());
+    let workspace = Workspace::get();
+    let intake = Intake::get(kind);
+    let open = intake.open;
+    let is_other = move || intake.is_other();
     listen(intake);
     intake.arrive();
     let pick = move |event: ev::Event| {
@@ -71,7 +112,8 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
         intake.reading.stop();
         workspace.set_sources(kind, Vec::new());
     };
-    let answer = Callback::new(move |answer| intake.answer(answer));
+    let change = Callback::new(move |answer| intake.change(answer));
+    let choose = Callback::new(move |(choice, typed)| intake.choose(&choice, typed));
     let problem = Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.problem.clone()));
     let preview = Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.preview.clone()));
     let described = move || match open.with(Vec::is_empty) {
@@ -80,42 +122,41 @@ pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
             .tried
             .with(|tried| summary(&open.read(), tried.as_ref().map(|tried| &tried.1).filter(|_| !is_other()))),
     };
-    let units = move || {
-        let stated = preview.get().filter(|_| !is_other())?.units();
-        (!stated.is_empty()).then(|| view! { <span class="hint">{stated}</span> })
+    let open_preview = Memo::new(move |_| preview.get().filter(|_| !is_other() && problem.with(Option::is_none)));
+    let reading = move || {
+        let summary = open_preview.get()?.summary();
+        (!summary.is_empty()).then(|| view! { <span class="hint">{summary}</span> })
     };
-    let bare_unit = Memo::new(move |_| preview.get().filter(|_| !is_other())?.length_unit);
-    let has_bare_unit = Memo::new(move |_| bare_unit.with(Option::is_some));
-    let length_unit = move || {
-        let (chosen, pick) = (Signal::derive(move || bare_unit.get().unwrap_or_default()), move |unit| {
-            answer.run(Answer::LengthUnit(unit))
-        });
-        let units = move || select(Some("length-unit".into()), None, length_units().collect(), chosen, pick);
-        has_bare_unit
-            .get()
-            .then(|| view! { <span class="inline"><label for="length-unit">"Length unit"</label>{units()}</span> })
+    let is_plan_wanted = RwSignal::new(false);
+    let has_plan = move || preview.with(|preview| preview.iter().any(|preview| preview.layout.is_some()));
+    // A problem is easier to settle over the rows that raise it.
+    let shows_plan = Memo::new(move |_| has_plan() && (is_plan_wanted.get() || problem.with(Option::is_some)));
+    let remark = move || {
+        let text = intake.remark.get().filter(|_| !is_other())?;
+        Some(view! { <div class="notice Note"><p role="status">{text}</p></div> })
     };
     // The page's own results report a problem with the open files, so only a question about them is repeated here.
     let shown_problem = move || problem.get().filter(|problem| is_other() || problem.is_question());
     view! {
         <section class="intake" class:empty=move || open.with(Vec::is_empty) aria-label="Data">
-            <p>{described} " " {units}</p>
+            <p>{described} " " {reading}</p>
             <div class="row">
                 <label class="picker">{if kind == Kind::Profiles { "Open files" } else { "Open a file" }} <input type="file" multiple=kind == Kind::Profiles on:change=pick /></label>
                 {Example::iter().filter(|example| example.kind() == kind).map(example).collect_view()}
-                {length_unit}
-                <Show when=move || preview.with(|preview| preview.iter().any(|preview| !preview.columns.is_empty()))>
-                    <button type="button" aria-expanded=move || show_columns.get().to_string() on:click=move |_| show_columns.update(|shown| *shown = !*shown)>"Columns"</button>
+                {unstated(open_preview, change)}
+                <Show when=has_plan>
+                    <button type="button" aria-expanded=move || shows_plan.get().to_string() on:click=move |_| is_plan_wanted.update(|wanted| *wanted = !*wanted)>"Columns"</button>
                 </Show>
                 <Show when=move || !open.with(Vec::is_empty)>{button("Remove", remove)}</Show>
                 <Show when=move || open.with(Vec::is_empty)><span class="hint">"or drop a file here, or paste cells"</span></Show>
             </div>
             {outcome(intake.reading)}
-            {move || shown_problem().map(|problem| columns::problem(problem, answer))}
+            {remark}
+            {move || shown_problem().map(|problem| question::problem(problem, choose))}
             <Show when=move || is_other() && problem.with(Option::is_some) && !open.with(Vec::is_empty)>
                 <p class="hint">"What was open is unchanged. " {button("Keep it", move || intake.inspect_open())}</p>
             </Show>
-            {move || preview.get().filter(|preview| show_columns.get() && !preview.columns.is_empty()).map(|preview| columns::preview(kind, preview, answer))}
+            <Show when=move || shows_plan.get()>{file_choice(intake)} {plan::view(kind, preview, change)}</Show>
         </section>
     }
     .into_any()

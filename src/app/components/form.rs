@@ -109,10 +109,20 @@ fn labelled(label: String, control: impl FnOnce(String) -> AnyView, after: AnyVi
 
 /// `unit` stands beside the field, and `empty` says what an empty one means.
 pub fn number<T: Number>(label: impl Into<String>, unit: &str, empty: impl Into<String>, field: Field<T>) -> AnyView {
-    number_input(label.into(), unit.into(), empty.into(), field.through(T::shown, T::read))
+    number_input(Label::Shown(label.into()), unit.into(), empty.into(), field.through(T::shown, T::read))
 }
 
-fn number_input(label: String, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
+/// The same in a table, where only a screen reader needs the label.
+pub fn number_cell(label: String, empty: String, field: Field<Option<f64>>) -> AnyView {
+    number_input(Label::Spoken(label), String::new(), empty, field)
+}
+
+enum Label {
+    Shown(String),
+    Spoken(String),
+}
+
+fn number_input(label: Label, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
     let (value, input, refused) =
         (Memo::new(move |_| get()), NodeRef::<leptos::html::Input>::new(), RwSignal::new(false));
     let typed = |input: &web_sys::HtmlInputElement| typed_number(&input.value());
@@ -146,11 +156,11 @@ fn number_input(label: String, unit: String, empty: String, Field { get, set }: 
             .get()
             .map_or("Not a clear number, so it counts as empty.".into(), |value| format!("{value} is still in use."))
     };
-    labelled(
-        label,
-        control,
-        (move || refused.get().then(|| view! { <span class="refused">{in_use}</span> })).into_any(),
-    )
+    let after = (move || refused.get().then(|| view! { <span class="refused">{in_use}</span> })).into_any();
+    match label {
+        Label::Shown(label) => labelled(label, control, after),
+        Label::Spoken(label) => view! { <div class="unlabelled">{labelled(label, control, after)}</div> }.into_any(),
+    }
 }
 
 pub fn slider(label: String, range: Span, Field { get, set }: Field<f64>) -> AnyView {

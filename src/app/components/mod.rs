@@ -2,12 +2,13 @@
 
 mod basics;
 mod chart;
-mod columns;
 mod data_input;
 mod display;
 mod document;
 pub mod form;
 pub mod history;
+mod plan;
+mod question;
 mod results;
 mod table;
 

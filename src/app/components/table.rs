@@ -16,6 +16,11 @@ const PAGE_CELLS: usize = 3000;
 
 /// The rows on the current page, and the controls that turn it.
 pub fn pager(rows: Signal<usize>, per_page: usize) -> (Memo<Range<usize>>, AnyView) {
+    pager_of("Rows", rows, per_page)
+}
+
+/// The same for things that go by another name.
+pub fn pager_of(things: &'static str, rows: Signal<usize>, per_page: usize) -> (Memo<Range<usize>>, AnyView) {
     let page = RwSignal::new(0usize);
     let last = move || rows.get().saturating_sub(1) / per_page;
     let shown = Memo::new(move |_| {
@@ -30,7 +35,7 @@ pub fn pager(rows: Signal<usize>, per_page: usize) -> (Memo<Range<usize>>, AnyVi
         view! {
             {turn("First", |_, _| 0)}
             {turn("Previous", |page, _| page.saturating_sub(1))}
-            <span>{move || format!("Rows {} to {} of {}", shown.get().start + 1, shown.get().end, rows.get())}</span>
+            <span>{move || format!("{things} {} to {} of {}", shown.get().start + 1, shown.get().end, rows.get())}</span>
             {turn("Next", |page, _| page + 1)}
             {turn("Last", |_, last| last)}
         }

@@ -6,15 +6,13 @@ use crate::services::workspace::Workspace;
 use crate::services::{assets, browser};
 use base::Result;
 use leptos::prelude::*;
-use workbench::features::forecast::ReadCells;
+use workbench::features::forecast::{MEASURED_RATE, ReadCells};
 use workbench::intake::{Answer, Made, Role, Source, Variable, published_inputs};
 use workbench::job::Runner;
 use workbench::project::Kind;
 
 /// The headings, then the rows.
 type Grid = Vec<Vec<String>>;
-
-const MEASURED: &str = "Measured ROP (m/h)";
 
 fn column_of(grid: &Grid, role: Role) -> Option<usize> {
     grid[0].iter().position(|heading| Role::of_heading(heading, Kind::Drive.schema().roles) == Some(role))
@@ -33,6 +31,7 @@ fn blank(inputs: &[Variable]) -> Grid {
         ["A", "0", "100"].map(String::from).to_vec(),
     ];
     inputs.iter().for_each(|input| add_column(&mut grid, &input.label()));
+    add_column(&mut grid, MEASURED_RATE);
     grid
 }
 
@@ -42,10 +41,11 @@ fn add_section(grid: &mut Grid) {
     if let Some((from, to)) = column_of(grid, Role::From).zip(column_of(grid, Role::To)) {
         cells[from] = std::mem::take(&mut cells[to]);
     }
-    [Role::Name, Role::Rop]
-        .into_iter()
-        .filter_map(|role| column_of(grid, role))
-        .for_each(|column| cells[column].clear());
+    for (heading, cell) in grid[0].iter().zip(&mut cells) {
+        if Role::of_heading(heading, &[Role::Name, Role::Rop]).is_some() {
+            cell.clear();
+        }
+    }
     grid.push(cells);
 }
 
@@ -73,7 +73,7 @@ fn source_of(grid: &Grid, earlier: Option<Source>) -> Result<Source> {
         None => Source::new("Typed drive", file),
     };
     source.made = Made::ByEditing;
-    source.answers.retain(|answer| !matches!(answer, Answer::Sheet(_) | Answer::Decimal(_) | Answer::Typed));
+    source.answers.retain(Answer::outlasts_editing);
     source.answers.push(Answer::Typed);
     Ok(source)
 }
@@ -82,11 +82,8 @@ pub fn view() -> AnyView {
     let (workspace, loading) = (Workspace::get(), Activity::new("Reading"));
     let (grid, written, loads) = (RwSignal::new(Grid::new()), StoredValue::new(None::<Source>), RwSignal::new(0));
     let source = Memo::new(move |_| workspace.project.with(|project| project.forecast.source.clone()));
-    let load = move |mut cells: Grid| {
+    let load = move |cells: Grid| {
         written.set_value(None);
-        if column_of(&cells, Role::Rop).is_none() {
-            add_column(&mut cells, MEASURED);
-        }
         grid.set(cells);
         loads.update(|loads| *loads += 1);
     };

@@ -1,7 +1,8 @@
 //! The Profiles and Surfaces pages.
 
 use super::hand_over::hand_over;
-use crate::components::form::{check, derived, field, lines, named_choice, number, when};
+use super::labels;
+use crate::components::form::{check, derived, field, named_choice, number, when};
 use crate::components::{MapClick, button, data_input, folded, heading, hint, results, results_with, row, stack};
 use crate::route::Route;
 use crate::services::workspace::Workspace;
@@ -39,9 +40,9 @@ fn preparation() -> AnyView {
 fn measured_jrc() -> AnyView {
     stack([
         hint(
-            "Type or paste a name and a JRC on each line, or one value per profile in order. They can then train a JRC study and fit a fractal relation.",
+            "Type each value, or paste cells from a spreadsheet: a column of values, or names beside values. They can then train a JRC study and fit a fractal relation.",
         ),
-        lines("Measured JRC of each profile", "P01, 12.5", field!(joints.profiles.labels)),
+        labels::view(),
         row([hand_over(
             "Start a JRC study",
             |project| Some(HandOver::ProfilesAsStudy(project.joints.profiles.clone())),

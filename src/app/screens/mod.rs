@@ -6,6 +6,7 @@ mod formulas;
 mod hand_over;
 mod home;
 mod joints;
+mod labels;
 mod projects;
 mod report;
 mod strength;

@@ -4,12 +4,13 @@ use crate::components::form::{Field, choice, derived, field, number, when};
 use crate::components::{button, data_input, folded, hint, outcome, results, row, stack};
 use crate::route::Route;
 use crate::services::activity::Activity;
+use crate::services::intake::Intake;
 use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use rock::strength::JrcSource;
 use workbench::features::strength::{LabelsFromTests, RockValue};
 use workbench::job::Runner;
-use workbench::project::{Kind, Part};
+use workbench::project::{Kind, Part, Project};
 
 const SOURCES: [(JrcSource, &str); 4] = [
     (JrcSource::Typed, "Typed"),
@@ -69,11 +70,13 @@ fn spreads() -> AnyView {
 
 fn label_profiles() -> AnyView {
     let (workspace, activity) = (Workspace::get(), Activity::new("Preparing"));
+    let of_profiles = Intake::get(Kind::Profiles);
     let send = move || {
         activity.start(async move |pool| {
-            let labels =
-                pool.run(LabelsFromTests(workspace.project.with_untracked(|project| project.strength_input()))).await?;
-            workspace.edit(|project| project.joints.profiles.labels = labels);
+            let job = |project: &Project| LabelsFromTests(project.strength_input(), project.joints.profiles.clone());
+            let found = pool.run(workspace.project.with_untracked(job)).await?;
+            of_profiles.remark.set(Some(found.remark()));
+            workspace.edit(|project| project.joints.profiles.labels.0.extend(found.labels.0));
             Route::Profiles.go();
             Ok(())
         });
@@ -81,7 +84,9 @@ fn label_profiles() -> AnyView {
     stack([
         row([
             button("Label profiles with these values", send),
-            hint("A test labels the profiles that have its name or its specimen's."),
+            hint(
+                "The tests on a specimen label its profiles. Without specimens, a test labels the profile of its name.",
+            ),
         ]),
         outcome(activity),
     ])

@@ -7,13 +7,13 @@ use super::pool::Pool;
 use super::workspace::Workspace;
 use super::{assets, browser};
 use crate::route::Route;
-use base::{Error, Result, ensure};
+use base::{Choice, Error, Result, ensure};
 use leptos::prelude::*;
 use strum::IntoEnumIterator;
 use web_sys::FileList;
 use workbench::intake::{Answer, Made, Source};
 use workbench::job::Runner;
-use workbench::project::{Inspect, Inspection, Kind};
+use workbench::project::{Inspect, Inspection, Kind, ReadAlike};
 
 pub use super::examples::open_example;
 
@@ -25,6 +25,10 @@ pub struct Intake {
     pub reading: Activity,
     /// The files that the preview and any question are about: the open ones, or others that did not read.
     pub tried: RwSignal<Option<(Vec<Source>, Inspection)>>,
+    /// What was done to the open files as they came in, until they change again.
+    pub remark: RwSignal<Option<String>>,
+    /// The place of the file whose plan is shown.
+    shown: StoredValue<usize>,
 }
 
 impl Intake {
@@ -39,7 +43,15 @@ impl Intake {
     fn new(kind: Kind) -> Self {
         let workspace = Workspace::get();
         let open = Memo::new(move |_| workspace.project.with(|project| project.sources(kind).to_vec()));
-        let intake = Self { kind, workspace, open, reading: Activity::new("Reading"), tried: RwSignal::new(None) };
+        let intake = Self {
+            kind,
+            workspace,
+            open,
+            reading: Activity::new("Reading"),
+            tried: RwSignal::new(None),
+            remark: RwSignal::new(None),
+            shown: StoredValue::new(0),
+        };
         // Files that come by a link, an undo, another page or another project overtake whatever was being tried.
         Effect::new(move |before: Option<u32>| {
             let (generation, open) = (workspace.generation.get(), open.get());
@@ -47,6 +59,7 @@ impl Intake {
                 || intake.tried.with_untracked(|tried| tried.as_ref().is_none_or(|tried| tried.0 != open))
             {
                 intake.reading.stop();
+                intake.remark.set(None);
                 // The old preview stays until the new one comes, so that the page holds still while a drive is typed.
                 if open.is_empty() || !intake.is_on_screen() {
                     intake.tried.set(None);
@@ -100,16 +113,37 @@ impl Intake {
         });
     }
 
+    /// Opens files if they read, and otherwise keeps them with their problem.
     async fn try_sources(self, sources: Vec<Source>, pool: Pool) -> Result<()> {
-        let needs = self.workspace.project.with_untracked(|project| project.needs(self.kind));
-        let inspection = pool.run(Inspect { kind: self.kind, sources: sources.clone(), needs }).await?;
-        if inspection.problem.is_none()
-            && self.workspace.project.with_untracked(|project| project.sources(self.kind) != sources)
-        {
-            self.workspace.set_sources(self.kind, sources.clone());
+        let kind = self.kind;
+        let project = self.workspace.project;
+        let needs = project.with_untracked(|project| project.needs(kind));
+        let shown = Some(self.shown.get_value()).filter(|&place| place < sources.len()).unwrap_or(0);
+        let inspection = pool.run(Inspect { kind, sources: sources.clone(), needs, shown }).await?;
+        if inspection.problem.is_none() && project.with_untracked(|project| project.sources(kind) != sources) {
+            match project.with_untracked(|project| project.revise(kind, &sources)) {
+                Some(revise) => {
+                    let revised = pool.run(revise).await?;
+                    self.remark.set(revised.remark.clone());
+                    self.workspace.edit(|project| project.set_revised_sources(kind, sources.clone(), revised));
+                }
+                None => {
+                    self.remark.set(None);
+                    self.workspace.set_sources(kind, sources.clone());
+                }
+            }
         }
         self.tried.set(Some((sources, inspection)));
         Ok(())
+    }
+
+    /// The same for files that have just come. A newer copy of an open one starts from what was said about that.
+    async fn try_new_sources(self, sources: Vec<Source>, pool: Pool) -> Result<()> {
+        self.shown.set_value(0);
+        match self.workspace.project.with_untracked(|project| project.revise(self.kind, &sources)) {
+            Some(revise) => self.try_sources(pool.run(revise).await?.sources, pool).await,
+            None => self.try_sources(sources, pool).await,
+        }
     }
 
     pub fn take_files(self, list: FileList) {
@@ -134,7 +168,7 @@ impl Intake {
                     .await?,
                 );
             }
-            self.try_sources(sources, pool).await
+            self.try_new_sources(sources, pool).await
         });
     }
 
@@ -145,15 +179,45 @@ impl Intake {
         });
     }
 
-    /// An answer to a question goes to the files that raise it. A change of role or unit goes to them all.
-    pub fn answer(self, answer: Answer) {
+    /// Shows the plan of the file at this place.
+    pub fn show(self, place: usize) {
+        let Some((sources, _)) = self.tried.get_untracked() else { return };
+        self.shown.set_value(place);
+        self.start(async move |pool| self.try_sources(sources, pool).await);
+    }
+
+    /// Changes the plan of the file that is shown, and of those that are read as it is.
+    pub fn change(self, answer: Answer) {
         let Some((mut sources, inspection)) = self.tried.get_untracked() else { return };
-        let to_all = matches!(answer, Answer::Role(..)) || inspection.asking.is_empty();
-        for (_, source) in sources.iter_mut().enumerate().filter(|(at, _)| to_all || inspection.asking.contains(at)) {
-            // What was said of one sheet's columns does not hold for another's.
-            source.answers.retain(|_| !matches!(answer, Answer::Sheet(_)));
-            source.answers.push(answer.clone());
+        self.start(async move |pool| {
+            let alike = match sources.len() {
+                1 => vec![0],
+                _ => pool.run(ReadAlike { kind: self.kind, sources: sources.clone(), like: inspection.shown }).await?,
+            };
+            alike.into_iter().for_each(|place| sources[place].tell(answer.clone()));
+            self.try_sources(sources, pool).await
+        });
+    }
+
+    /// Answers a question for the files that raise it. `typed` is the number that the choice needs, if any.
+    pub fn choose(self, choice: &Choice, typed: Option<f64>) {
+        let Some((mut sources, inspection)) = self.tried.get_untracked() else { return };
+        if let Choice::Elsewhere(key) = choice {
+            return Kind::of_key(key).map_or((), |kind| self.send_to(kind, sources));
+        }
+        for answer in Answer::of_choice(choice, typed, self.kind.schema()) {
+            inspection.asking.iter().for_each(|&place| sources[place].tell(answer.clone()));
         }
         self.start(async move |pool| self.try_sources(sources, pool).await);
+    }
+
+    /// Takes files to the page of another kind, and leaves this one as it was.
+    fn send_to(self, kind: Kind, mut sources: Vec<Source>) {
+        sources.truncate(if kind == Kind::Profiles { sources.len() } else { 1 });
+        sources.iter_mut().for_each(|source| source.answers.retain(|answer| matches!(answer, Answer::Sheet(_))));
+        let other = Self::get(kind);
+        Route::of_kind(kind).go();
+        self.tried.set(None);
+        other.start(async move |pool| other.try_new_sources(sources, pool).await);
     }
 }

@@ -1,5 +1,6 @@
 //! Shear strength of unfilled joints by Barton and Bandis. Degrees and MPa throughout.
 
+pub mod curves;
 mod design;
 mod joint;
 mod shear_tests;

@@ -9,8 +9,8 @@ use base::stats::{Span, linspace, minimise, order};
 pub struct ShearTest {
     /// What tables and charts call it.
     pub name: String,
-    /// The name that its JRC labels a profile by.
-    pub specimen: String,
+    /// The specimen that was sheared, where the table names it.
+    pub specimen: Option<String>,
     /// The normal stress σn.
     pub normal_mpa: f64,
     /// The peak shear stress τ.

@@ -11,7 +11,7 @@ pub struct Section {
     pub name: String,
     /// The chainage at which it starts.
     pub from_m: f64,
-    /// The chainage at which it ends, which is the greater.
+    /// The chainage at which it ends. It is the lesser where the drive goes toward falling chainage.
     pub to_m: f64,
     /// The rate that was achieved in m/h, once it has been bored.
     pub measured: Option<f64>,
@@ -20,7 +20,7 @@ pub struct Section {
 impl Section {
     /// From its start to its end.
     pub fn length_m(&self) -> f64 {
-        self.to_m - self.from_m
+        (self.to_m - self.from_m).abs()
     }
 
     /// The hours of boring at a rate in m/h. NaN unless the rate is positive.
@@ -31,7 +31,7 @@ impl Section {
 
 /// The sections of a drive.
 pub struct Drive {
-    /// In order of chainage, with no overlap.
+    /// In the order in which they are bored, all one way and with no overlap.
     pub sections: Vec<Section>,
 }
 

@@ -1,17 +1,27 @@
-//! A user's file to a table whose columns have roles and units.
+//! A user's file to a table whose columns have roles and units, by a plan that the user can see and change.
 
+mod answer;
+mod binding;
 pub mod limits;
+mod names;
+mod plan;
 mod preview;
 mod role;
 mod saved;
 mod schema;
 mod sheet;
 mod source;
+mod units;
 mod variable;
 
-pub use preview::{Preview, PreviewColumn};
-pub use role::{End, Role};
-pub use schema::{Limits, Schema};
+pub use answer::Answer;
+pub use binding::Binding;
+pub use names::{Claim, End, Evidence};
+pub use plan::{Planned, by_names, holder};
+pub use preview::{Preview, PreviewColumn, PreviewLayout};
+pub use role::Role;
+pub use schema::{Limits, Schema, numbers_are_inputs};
 pub use sheet::{Sheet, read_table};
-pub use source::{Answer, Made, Origin, Source, ask_length_unit, length_units};
-pub use variable::{Variable, published_inputs};
+pub use source::{Made, Origin, Source, ask_length_unit, length_units};
+pub use units::Wanted;
+pub use variable::{ReadFrom, Variable, published_inputs};

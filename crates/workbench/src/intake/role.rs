@@ -1,16 +1,14 @@
 //! What a column stands for, the names that it goes by, and the unit that the engine wants it in.
 
 use base::stats::Span;
-use base::text::words;
 use base::units::Unit;
-use formats::heading::{Heading, is_qualifier};
 use rock::roughness::Statistic;
 use rock::tunnel::Property;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 macro_rules! roles {
-    ($($role:ident $label:literal $unit:literal $plausible:expr, $aliases:literal;)*) => {
+    ($($role:ident $label:literal $unit:literal, $exact:literal, $known:literal, $doubtful:literal;)*) => {
         /// What a column stands for.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Role { $(#[doc = $label] $role),* }
@@ -26,63 +24,63 @@ macro_rules! roles {
                 match self { $(Self::$role => $unit),* }
             }
 
-            /// Where the middle value of a real column lies. Outside it, the unit is in doubt.
-            pub fn plausible(self) -> Option<Span> {
-                let ends: Option<(f64, f64)> = match self { $(Self::$role => $plausible),* };
-                ends.map(|(low, high)| Span::new(low, high))
-            }
-
-            fn aliases(self) -> &'static str {
-                match self { $(Self::$role => $aliases),* }
+            /// Its exact names, its known aliases, and the aliases that could mean something else.
+            pub(super) fn names(self) -> [&'static str; 3] {
+                match self { $(Self::$role => [$exact, $known, $doubtful]),* }
             }
         }
     };
 }
 
-// Each line: the role, its label, its unit, the plausible range of its middle value, and its aliases.
+// Each role: its label and unit, then its three lists of names, in lower case and without spaces.
 roles! {
-    Unused "Not used" "" None, "";
-    Input "Input" "" None, "";
-    Target "Target" "" None, "target response output";
-    Name "Name" "" None, "name id no nr number row index sn profile profileid profilename profileno section sectionname sectionid sectionno test testno testid stage label case pin pinno point pointno pt";
-    Specimen "Specimen" "" None, "specimen specimenid specimenno specimenname sample sampleid sampleno samplename joint jointid group borehole";
-    Class "Colour by" "" None, "";
-    X "x" "mm" None, "x distance position length dist pos easting east xcoordinate xcoord xposition";
-    Y "y" "mm" None, "y northing north ycoordinate ycoord yposition";
-    Height "Height" "mm" None, "z y height h elevation elev level amplitude zcoordinate zcoord ycoordinate";
-    Chainage "Chainage" "m" None, "chainage chainages station stations stationing sta ch tm metre meter from fromchainage chainagefrom startchainage";
-    From "From chainage" "m" None, "from start begin fromchainage chainagefrom startchainage chainagestart fromstation stationfrom startstation fromch chfrom";
-    To "To chainage" "m" None, "to end tochainage chainageto endchainage chainageend tostation stationto endstation toch chto";
-    Bi "BI" "kN/mm" Some((1.0, 500.0)), "bi psi brittleness brittlenessindex peakslopeindex";
-    Ucs "UCS" "MPa" Some((0.5, 700.0)), "ucs σc σci sigmac uniaxialcompressivestrength unconfinedcompressivestrength";
-    Alpha "α" "°" Some((1.6, 90.0)), "α alpha alfa";
-    Dpw "DPW" "m" Some((0.005, 15.0)), "dpw distancebetweenplanesweakness spacingweaknessplanes jointspacing fracturespacing";
-    Bts "BTS" "MPa" Some((0.05, 70.0)), "bts σt sigmat braziliantensilestrength tensilestrength";
-    Rop "ROP" "m/h" Some((0.05, 15.0)), "rop pr ratepenetration penetrationrate netpenetrationrate";
-    Dip "Dip" "°" None, "dip";
-    DipDirection "Dip direction" "°" None, "dipdirection dipdir dipazimuth";
-    Bearing "Bearing" "°" None, "bearing azimuth heading trend";
-    Z2 "Z2" "" None, "z2";
-    Rp "Rp" "" None, "rp";
-    Sf "SF" "mm²" None, "sf structurefunction";
-    Iave "i_ave" "°" None, "iave iavg";
-    Sdi "SDi" "°" None, "sdi σi sigmai";
-    Sdh "SDh" "mm" None, "sdh";
-    Rave "Rave" "" None, "rave ravg";
-    Rmax "Rmax" "" None, "rmax";
-    Jrc "JRC" "" None, "jrc jointroughnesscoefficient backcalculatedjrc";
-    Interval "Sampling interval" "mm" None, "interval samplinginterval samplespacing dx δx";
-    SlopeGain "Slope correction" "" None, "slopecorrection";
-    NormalStress "Normal stress" "MPa" Some((0.001, 99.0)), "normalstress σn sigman sn normal effectivenormalstress";
-    ShearStress "Shear stress" "MPa" Some((0.001, 99.0)), "shearstress shearstresspeak shearstrengthpeak peakshearstress shearstrength peakshearstrength τ τp tau taup taupeak shear";
-    Jcs "JCS" "MPa" Some((0.5, 700.0)), "jcs jointwallcompressivestrength wallstrength";
-    Friction "Residual friction angle" "°" Some((5.0, 60.0)), "φr phir residualfriction";
+    Unused "Not used" "", "", "", "";
+    Input "Input" "", "", "", "";
+    Target "Target" "", "target", "", "response output";
+    Name "Name" "", "name profile section test",
+        "profilename profileid profileno sectionname sectionid sectionno testname testid testno id",
+        "label stage case no nr number row index sn pin pinno point pointno pt";
+    Specimen "Specimen" "", "specimen",
+        "specimenid specimenno specimenname sample sampleid sampleno samplename jointid borehole", "joint group";
+    Class "Colour by" "", "", "", "";
+    X "x" "mm", "x", "xcoordinate xcoord xposition distance position easting", "length dist pos east e";
+    Y "y" "mm", "y", "ycoordinate ycoord yposition northing", "north n";
+    Height "Height" "mm", "z y height", "zcoordinate zcoord ycoordinate elevation elev amplitude", "h level depth";
+    Chainage "Chainage" "m", "chainage",
+        "chainages station stations stationing tunnellength tunneldistance tunnelmeter tunnelmetre fromchainage \
+        chainagefrom startchainage",
+        "sta ch tm metre meter from";
+    From "From chainage" "m", "from fromchainage",
+        "start begin chainagefrom startchainage chainagestart fromstation stationfrom startstation fromch chfrom", "";
+    To "To chainage" "m", "to tochainage",
+        "end chainageto endchainage chainageend tostation stationto endstation toch chto", "";
+    Bi "BI" "kN/mm", "bi", "brittleness brittlenessindex peakslopeindex", "psi";
+    Ucs "UCS" "MPa", "ucs", "σc σci sigmac uniaxialcompressivestrength unconfinedcompressivestrength", "";
+    Alpha "α" "°", "α alpha", "alfa", "";
+    Dpw "DPW" "m", "dpw", "distancebetweenplanesweakness spacingweaknessplanes jointspacing fracturespacing", "";
+    Bts "BTS" "MPa", "bts", "σt sigmat braziliantensilestrength tensilestrength", "";
+    Rop "ROP" "m/h", "rop", "ratepenetration penetrationrate netpenetrationrate", "pr";
+    Dip "Dip" "°", "dip", "", "";
+    DipDirection "Dip direction" "°", "dipdirection", "dipdir dipazimuth", "";
+    Bearing "Bearing" "°", "bearing", "azimuth", "heading trend";
+    Z2 "Z2" "", "z2", "", "";
+    Rp "Rp" "", "rp", "", "";
+    Sf "SF" "mm²", "sf", "structurefunction", "";
+    Iave "i_ave" "°", "iave", "iavg", "";
+    Sdi "SDi" "°", "sdi", "σi sigmai", "";
+    Sdh "SDh" "mm", "sdh", "", "";
+    Rave "Rave" "", "rave", "ravg", "";
+    Rmax "Rmax" "", "rmax", "", "";
+    Jrc "JRC" "", "jrc", "jointroughnesscoefficient backcalculatedjrc", "";
+    Interval "Sampling interval" "mm", "samplinginterval", "samplespacing", "interval dx δx";
+    SlopeGain "Slope correction" "", "slopecorrection", "", "";
+    NormalStress "Normal stress" "MPa", "normalstress σn", "sigman normal effectivenormalstress", "sn sigma σ";
+    ShearStress "Shear stress" "MPa", "shearstress τ", "shearstrength τp tau taup shear", "peak";
+    Displacement "Shear displacement" "mm", "sheardisplacement",
+        "horizontaldisplacement sheardisp horizontaldisp displacement", "";
+    Jcs "JCS" "MPa", "jcs", "jointwallcompressivestrength wallstrength", "";
+    Friction "Residual friction angle" "°", "φr residualfriction", "phir phires phiresidual", "φ phi friction";
 }
-
-/// Words that say nothing about what a column is.
-const FILLERS: [&str; 5] = ["field", "tunnel", "of", "tbm", "intact"];
-/// The same, except that they rule out a column of names: "Joint" names specimens, and "Joint angle" does not.
-const MEASURES: [&str; 7] = ["measured", "actual", "observed", "mean", "average", "angle", "value"];
 
 impl From<Property> for Role {
     fn from(property: Property) -> Self {
@@ -142,6 +140,39 @@ impl Role {
         if self.symbol().is_empty() { self.label().into() } else { format!("{} ({})", self.label(), self.symbol()) }
     }
 
+    /// Where the middle value of a real column lies. Outside it, the unit is in doubt.
+    pub fn plausible(self) -> Option<Span> {
+        let (low, high) = match self {
+            Self::Bi => (1.0, 500.0),
+            Self::Ucs | Self::Jcs => (0.5, 700.0),
+            Self::Alpha => (1.6, 90.0),
+            Self::Dpw => (0.005, 15.0),
+            Self::Bts => (0.05, 70.0),
+            Self::Rop => (0.05, 15.0),
+            Self::NormalStress | Self::ShearStress => (0.001, 99.0),
+            Self::Friction => (5.0, 60.0),
+            _ => return None,
+        };
+        Some(Span::new(low, high))
+    }
+
+    /// Where it lies as a rule, which a column under a doubtful name must show.
+    pub(super) fn usual(self) -> Option<Span> {
+        match self {
+            Self::Bi => Some(Span::new(10.0, 100.0)),
+            // Poisson's ratio stays under this, and mm per revolution mostly lie above it.
+            Self::Rop => Some(Span::new(0.5, 5.0)),
+            Self::Interval => Some(Span::new(0.01, 5.0)),
+            Self::Friction => Some(Span::new(15.0, 45.0)),
+            _ => self.plausible(),
+        }
+    }
+
+    /// Whether it marks what a study predicts.
+    pub fn is_target(self) -> bool {
+        matches!(self, Self::Target | Self::Rop | Self::Jrc)
+    }
+
     /// What a value must be, if no rock or tunnel can have this one.
     pub fn impossible(self, value: f64) -> Option<&'static str> {
         use Role::*;
@@ -158,49 +189,5 @@ impl Role {
     /// Whether the column's cells are names, not measurements.
     pub fn is_label(self) -> bool {
         matches!(self, Self::Name | Self::Specimen | Self::Class)
-    }
-
-    /// The role of a column with this heading, unit and all.
-    pub fn of_heading(heading: &str, roles: &[Self]) -> Option<Self> {
-        Self::recognise(&Heading::parse(heading).name, roles)
-    }
-
-    /// The first of `roles` that goes by this name. "Brittleness index, BI" goes by either part.
-    pub fn recognise(name: &str, roles: &[Self]) -> Option<Self> {
-        let parts = || name.split([',', ':']);
-        let is_qualified = || parts().any(is_qualifier);
-        let mut names = [name].into_iter().chain(parts().filter(|_| !is_qualified()));
-        names.find_map(|name| Self::of_alias(name, roles))
-    }
-
-    /// The first of `roles` that has this name among its aliases, once the words that say nothing are dropped.
-    fn of_alias(name: &str, roles: &[Self]) -> Option<Self> {
-        let (measures, rest): (Vec<_>, Vec<_>) =
-            words(name).into_iter().partition(|word| MEASURES.contains(&word.as_str()));
-        let key: String = rest.into_iter().filter(|word| !FILLERS.contains(&word.as_str())).collect();
-        let mut possible = roles.iter().copied().filter(|role| measures.is_empty() || !role.is_label());
-        possible.find(|role| !key.is_empty() && role.aliases().split(' ').any(|alias| alias == key))
-    }
-}
-
-/// Which end of a range a column such as "UCS min" gives.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum End {
-    /// "min", "minimum", "low" or "lower".
-    Low,
-    /// "max", "maximum", "high" or "upper".
-    High,
-}
-
-impl End {
-    /// The end that a name speaks of, and the name without that word.
-    pub fn split(name: &str) -> (Option<Self>, String) {
-        let of = |word: &String| match word.as_str() {
-            "min" | "minimum" | "low" | "lower" => Some(Self::Low),
-            "max" | "maximum" | "high" | "upper" => Some(Self::High),
-            _ => None,
-        };
-        let (ends, rest): (Vec<_>, Vec<_>) = words(name).into_iter().partition(|word| of(word).is_some());
-        (ends.first().and_then(of), rest.join(" "))
     }
 }

@@ -1,8 +1,9 @@
 //! The saved forms of a user's file and of what its columns stand for.
 
+use super::answer::Answer;
 use super::role::Role;
-use super::source::{Answer, Made, Origin, Source};
-use super::variable::Variable;
+use super::source::{Made, Origin, Source};
+use super::variable::{ReadFrom, Variable};
 use crate::job::{Asset, Raw};
 use crate::saved::{saved_enum, saved_struct};
 use base::DecimalMark;
@@ -27,11 +28,18 @@ saved_enum! {
     Answer as SavedAnswer {
         Sheet(name: String),
         Decimal(mark: DecimalMark),
+        HeaderRow(row: usize),
+        FirstRow(row: usize),
+        Turned(is_turned: bool),
+        IsData(row: usize, is_data: bool),
         Role(column: usize, role: Role),
+        Gives(column: usize, input: String),
         Unit(column: usize, symbol: String),
+        Factor(column: usize, factor: f64),
         LengthUnit(symbol: String),
         SpacingMm(spacing: f64),
         Typed,
+        Confirmed(subject: String),
         Proceed,
     }
 }
@@ -40,7 +48,7 @@ saved_enum! {
     Role as SavedRole {
         Unused, Input, Target, Name, Specimen, Class, X, Y, Height, Chainage, From, To, Bi, Ucs, Alpha, Dpw, Bts, Rop,
         Dip, DipDirection, Bearing, Z2, Rp, Sf, Iave, Sdi, Sdh, Rave, Rmax, Jrc, Interval, SlopeGain, NormalStress,
-        ShearStress, Jcs, Friction,
+        ShearStress, Displacement, Jcs, Friction,
     }
 }
 
@@ -51,5 +59,9 @@ saved_struct! {
         unit: String,
         range: Span,
         median: f64,
+        #[serde(default)]
+        origin: Option<ReadFrom>,
     }
 }
+
+saved_struct! { ReadFrom as SavedReadFrom { heading: String, unit: String, factor: f64 } }

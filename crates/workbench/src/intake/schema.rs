@@ -1,6 +1,7 @@
 //! What a feature expects of its table. Each feature has one in its `columns.rs`.
 
 use super::limits;
+use super::plan::Planned;
 use super::role::Role;
 use base::text::count;
 use base::{Result, ensure};
@@ -13,14 +14,18 @@ pub struct Schema {
     pub key: &'static str,
     /// The roles that a column can take, in the order in which names are tried.
     pub roles: &'static [Role],
-    /// Whether at most one column can have a role.
-    pub is_single: fn(Role) -> bool,
-    /// Gives roles to the columns that neither the user nor their headings have given one.
-    pub guess: fn(&Table, &mut [Option<Role>]),
-    /// Its columns are coordinates, which share one unit of length.
+    /// Those among them that many columns can have.
+    pub repeated: &'static [Role],
+    /// Judges by their values the columns whose headings say nothing, or say it wrongly.
+    pub guess: fn(&Table, &mut [Planned]),
+    /// Whether these roles, given by the headings alone, plainly mark a table of its kind.
+    pub is_marked_by: fn(&Table, &[Planned]) -> bool,
+    /// Its columns are coordinates, whose unit of length may be given for all at once.
     pub is_geometry: bool,
     /// It may be a matrix of heights, with no headings.
     pub may_be_grid: bool,
+    /// Its series of values may run along the rows.
+    pub may_be_turned: bool,
     /// A property of the ground may come as a range, in columns such as "UCS min" and "UCS max".
     pub has_ranges: bool,
     /// The size past which it is refused.
@@ -49,18 +54,29 @@ impl Schema {
     pub const TABLE: Self = Self {
         key: "table",
         roles: &[Role::Input, Role::Unused],
-        is_single: |role| !matches!(role, Role::Unused | Role::Input),
+        repeated: &[Role::Input, Role::Unused],
         guess: numbers_are_inputs,
+        is_marked_by: |_, _| false,
         is_geometry: false,
         may_be_grid: false,
+        may_be_turned: false,
         has_ranges: false,
         limits: Limits::TABLE,
     };
+
+    /// Whether two columns cannot have these roles at once. A study has one target, whatever it is called.
+    pub(super) fn are_rivals(&self, one: Role, other: Role) -> bool {
+        let are_targets = one.is_target() && other.is_target();
+        are_targets || (one == other && !self.repeated.contains(&one))
+    }
 }
 
-fn numbers_are_inputs(table: &Table, roles: &mut [Option<Role>]) {
-    for (column, role) in table.columns.iter().zip(roles) {
-        role.get_or_insert(if column.is_numeric() { Role::Input } else { Role::Unused });
+/// Makes every column of numbers that has no role yet an input.
+pub fn numbers_are_inputs(table: &Table, plan: &mut [Planned]) {
+    for (column, planned) in table.columns.iter().zip(plan) {
+        if planned.is_free() && column.is_numeric() {
+            planned.guess(Role::Input);
+        }
     }
 }
 

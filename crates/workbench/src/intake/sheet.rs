@@ -1,93 +1,57 @@
 //! A table whose columns have roles and units.
 
-use super::limits;
-use super::preview::{Preview, PreviewColumn};
-use super::role::{End, Role};
+use super::answer::{Answer, said};
+use super::names::Evidence;
+use super::plan::{Planned, holder, plan};
+use super::role::Role;
 use super::schema::Schema;
-use super::source::{Answer, Source};
+use super::source::Source;
+use super::units::{ColumnUnit, Wanted};
 use crate::job::Context;
 use base::text::{count, list, significant};
-use base::units::{Dimension, Unit};
 use base::{Choice, Error, Notice, NoticeKind, Result, error};
-use formats::{Column, Reading, Table};
+use formats::{Reading, Table};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 /// A table read by a schema. Its methods take a column as `at`, an index into the table's columns.
 pub struct Sheet {
     /// The cells, in the file's own units.
-    pub table: Table,
+    pub table: Rc<Table>,
     /// One for each column.
-    pub roles: Vec<Role>,
+    pub plan: Vec<Planned>,
     /// The file, and the answers that it was read with.
     pub source: Source,
-    schema: &'static Schema,
+    pub(super) schema: &'static Schema,
 }
 
 /// A file's cells, read as the user has said and within a schema's limits.
 pub fn read_table(bytes: &[u8], answers: &[Answer], schema: &Schema) -> Result<Table> {
     schema.limits.check_size(bytes.len() as u64)?;
-    let latest = || answers.iter().rev();
     let reading = Reading {
-        sheet: latest().find_map(|answer| if let Answer::Sheet(name) = answer { Some(name.as_str()) } else { None }),
-        decimal: latest().find_map(|answer| if let Answer::Decimal(mark) = answer { Some(*mark) } else { None }),
-        is_typed: answers.contains(&Answer::Typed),
+        said: &said(answers),
         may_be_grid: schema.may_be_grid,
+        may_be_turned: schema.may_be_turned,
         check_shape: &|rows, columns| schema.limits.check_shape(rows, columns),
-        holds_names: |name| Role::recognise(name, &[Role::Name, Role::Specimen]).is_some(),
-        holds_positions: |heading| Role::of_heading(heading, &[Role::X]).is_some(),
+        holds_names: |heading| Role::recognise(&heading.name, &[Role::Name, Role::Specimen]).is_some(),
+        holds_positions: |heading| {
+            Role::of_heading(heading, &[Role::X]).is_some() && !heading.eq_ignore_ascii_case("e")
+        },
     };
     Table::read(bytes, reading)
 }
 
-/// The role that the user has given each column.
-fn chosen_roles(table: &Table, answers: &[Answer], schema: &Schema) -> Vec<Option<Role>> {
-    let mut roles = vec![None; table.columns.len()];
-    for answer in answers {
-        let Answer::Role(position, role) = *answer else { continue };
-        let Some(at) = table.columns.iter().position(|column| column.position == position) else { continue };
-        if (schema.is_single)(role) {
-            roles.iter_mut().filter(|held| **held == Some(role)).for_each(|held| *held = None);
-        }
-        roles[at] = Some(role);
-    }
-    roles
-}
-
-/// The role that a column's heading speaks of.
-fn named_role(column: &Column, schema: &Schema) -> Option<Role> {
-    let heading = &column.heading;
-    let (name, known) = match End::split(&heading.name) {
-        // Only a property of the ground has a range, so "Dip min" is not the dip.
-        (Some(_), bare) if schema.has_ranges => (bare, Role::properties().collect()),
-        _ => (heading.name.clone(), schema.roles.to_vec()),
-    };
-    // In "Peak slope index (PSI)" the brackets hold the name, and in "UCS (psi)" the unit.
-    let in_brackets = || Role::recognise(&heading.unit, &known).filter(|_| heading.known_unit().is_none());
-    let role = Role::recognise(&name, &known).or_else(in_brackets)?;
-    // Where any column can be the target, fractions under "Label" or "Index" are measurements.
-    let is_vague =
-        schema.roles.contains(&Role::Target) && ["label", "index"].iter().any(|vague| name.eq_ignore_ascii_case(vague));
-    let is_measured = role == Role::Name && is_vague && column.values.iter().any(|value| value.fract().abs() > 0.0);
-    (!is_measured).then_some(role)
-}
-
 impl Sheet {
-    /// Reads a file, and remembers it for the next job.
-    pub fn load(schema: &'static Schema, source: &Source, context: &Context) -> Result<Rc<Self>> {
-        context.remember(&(schema.key, source), || Self::read(schema, &context.bytes(&source.file.id)?, source))
+    /// Reads a file. Its cells are remembered for the next job, also through a change of role or unit.
+    pub fn load(schema: &'static Schema, source: &Source, context: &Context) -> Result<Self> {
+        let read = || read_table(&context.bytes(&source.file.id)?, &source.answers, schema);
+        let table = context.remember(&(schema.key, &source.file, said(&source.answers)), read)?;
+        Ok(Self::new(schema, table, source))
     }
 
-    /// Gives each column the role that the user chose, or else the one that its heading or the schema's guess gives it.
-    pub fn read(schema: &'static Schema, bytes: &[u8], source: &Source) -> Result<Self> {
-        let table = read_table(bytes, &source.answers, schema)?;
-        let mut roles = chosen_roles(&table, &source.answers, schema);
-        for (at, column) in table.columns.iter().enumerate() {
-            let is_free = |role: &Role| !((schema.is_single)(*role) && roles.contains(&Some(*role)));
-            roles[at] = roles[at].or(named_role(column, schema).filter(is_free));
-        }
-        (schema.guess)(&table, &mut roles);
-        let roles = roles.into_iter().map(|role| role.unwrap_or(Role::Unused)).collect();
-        Ok(Self { table, roles, source: source.clone(), schema })
+    /// Plans how a table is read.
+    pub fn new(schema: &'static Schema, table: Rc<Table>, source: &Source) -> Self {
+        Self { plan: plan(&table, &source.answers, schema), table, source: source.clone(), schema }
     }
 
     /// How many rows of data it has, headings aside.
@@ -95,9 +59,26 @@ impl Sheet {
         self.table.lines.len()
     }
 
+    /// Each row's place from 0, where an empty row is a missing one unless one stands between all rows.
+    pub fn row_places(&self) -> Vec<f64> {
+        let lines = &self.table.lines;
+        let lines_per_row = lines.array_windows().map(|[above, line]| line - above).min().unwrap_or(1);
+        lines.iter().map(|&line| (line - lines[0]) as f64 / lines_per_row as f64).collect()
+    }
+
+    /// What a column stands for.
+    pub fn role(&self, at: usize) -> Role {
+        self.plan[at].role
+    }
+
     /// The first column with this role.
     pub fn find(&self, role: Role) -> Option<usize> {
-        self.roles.iter().position(|held| *held == role)
+        holder(&self.plan, role)
+    }
+
+    /// The columns with this role, from left to right.
+    pub fn all(&self, role: Role) -> Vec<usize> {
+        (0..self.plan.len()).filter(|&at| self.role(at) == role).collect()
     }
 
     /// The first column with this role, or an error that lists the columns.
@@ -120,6 +101,22 @@ impl Sheet {
         &self.table.columns[at].heading.name
     }
 
+    /// A column's whole heading, with what tells it from another of the same.
+    pub fn heading(&self, at: usize) -> String {
+        let column = &self.table.columns[at];
+        let heading = &column.heading;
+        let twins = || self.table.columns.iter().filter(|other| other.heading.text == heading.text);
+        if heading.text.is_empty() {
+            heading.name.clone()
+        } else if twins().count() == 1 {
+            heading.text.clone()
+        } else if twins().filter(|other| other.heading.group == heading.group).count() == 1 {
+            format!("{} {}", heading.group, heading.text).trim().into()
+        } else {
+            format!("{}, column {}", heading.text, column.position + 1)
+        }
+    }
+
     /// "Row 14, column UCS".
     pub fn place(&self, row: usize, at: usize) -> String {
         format!("Row {}, column {}", self.table.lines[row], self.name(at))
@@ -128,39 +125,67 @@ impl Sheet {
     /// Each row's name from the column with this role, or `fallback` where there is none.
     pub fn labels(&self, role: Role, fallback: impl Fn(usize) -> String) -> Vec<String> {
         let column = self.find(role).map(|at| &self.table.columns[at]);
-        let label = |row| {
-            let given = column.map(|column| column.label(row)).filter(|label| !label.is_empty());
-            given.unwrap_or_else(|| fallback(row))
+        let firsts = self.merged_rows(role);
+        let label = |row: usize| {
+            let given = column.map(|column| column.label(firsts.as_ref().map_or(row, |firsts| firsts[row])));
+            given.filter(|label| !label.is_empty()).unwrap_or_else(|| fallback(row))
         };
         (0..self.rows()).map(label).collect()
     }
 
-    /// The first unit that the heading of a coordinate gives.
-    fn headed_length_unit(&self) -> Option<&'static Unit> {
-        let columns = self.table.columns.iter().zip(&self.roles);
-        let mut lengths = columns.filter(|(_, role)| matches!(role, Role::X | Role::Y | Role::Height));
-        lengths.find_map(|(column, _)| column.heading.known_unit())
+    /// For each row, the first of its specimen, where that is named only once as merged cells leave it in CSV.
+    pub fn merged_rows(&self, role: Role) -> Option<Vec<usize>> {
+        let column = &self.table.columns[self.find(role).filter(|_| role == Role::Specimen)?];
+        let mut names = HashSet::new();
+        let mut firsts = Vec::with_capacity(self.rows());
+        for row in 0..self.rows() {
+            let label = column.label(row);
+            if label.is_empty() {
+                firsts.push(*firsts.last()?);
+            } else {
+                names.insert(label).then_some(())?;
+                firsts.push(row);
+            }
+        }
+        (3 * names.len() <= 2 * self.rows()).then_some(firsts)
     }
 
-    /// The unit that the user or the file gives a column, if it suits `wanted`.
-    pub fn stated_unit(&self, at: usize, wanted: &Unit) -> Option<&'static Unit> {
-        let column = &self.table.columns[at];
-        let suits = |unit: &&Unit| unit.dimension == wanted.dimension;
-        let chosen = self.source.answer(|answer| match answer {
-            Answer::Unit(position, symbol) if *position == column.position => Unit::parse(symbol),
-            _ => None,
-        });
-        let shared = || self.headed_length_unit().or(self.source.length_unit());
-        let is_geometry = self.schema.is_geometry && wanted.dimension == Dimension::Length;
-        chosen
-            .filter(suits)
-            .or_else(|| column.heading.known_unit().filter(suits))
-            .or_else(|| is_geometry.then(shared).flatten().filter(suits))
+    /// The notices on the table's layout, and a note that names the columns that are not used.
+    pub fn notices(&self, is_used: impl Fn(usize) -> bool) -> Vec<Notice> {
+        let mut notices = self.table.notices.clone();
+        if self.merged_rows(Role::Specimen).is_some() {
+            notices.push(Notice::note(NoticeKind::Reading, "A row that names no specimen belongs to the one above."));
+        }
+        let unused = (0..self.plan.len()).filter(|&at| !is_used(at) && !self.table.columns[at].is_empty());
+        let names: Vec<String> = unused.take(1000).map(|at| self.heading(at)).collect();
+        if !names.is_empty() {
+            notices.push(Notice::note(NoticeKind::LeftOut, format!("Columns not used: {}.", list(&names, 30))));
+        }
+        notices
+    }
+
+    /// Asks about a column whose role is in doubt.
+    pub fn check_role(&self, at: usize) -> Result<()> {
+        let planned = &self.plan[at];
+        let Some(doubt) = &planned.doubt else { return Ok(()) };
+        let choose = |at: usize, role: Role| Choice::Role(vec![self.table.columns[at].position], role.label().into());
+        let choices = match doubt.rivals.as_slice() {
+            [] => vec![
+                ("Yes, use it".into(), choose(at, planned.role)),
+                ("Leave it out".into(), choose(at, Role::Unused)),
+            ],
+            rivals => {
+                let open = rivals.iter().filter(|&&rival| self.plan[rival].evidence != Evidence::Choice);
+                [&at].into_iter().chain(open).map(|&at| (self.heading(at), choose(at, planned.role))).collect()
+            }
+        };
+        if choices.len() > 1 { Err(Error::question(&doubt.text, choices)) } else { Ok(()) }
     }
 
     /// A column's numbers in its role's unit, with NaN for gaps. Conversions are added to `notices`.
     pub fn values(&self, at: usize, notices: &mut Vec<Notice>) -> Result<Vec<f64>> {
-        self.values_in(at, self.roles[at].unit(), notices)
+        self.check_role(at)?;
+        self.values_as(at, &Wanted::of_role(self.role(at)), notices)
     }
 
     /// The values of the column with this role, if there is one.
@@ -168,27 +193,29 @@ impl Sheet {
         self.find(role).map(|at| self.values(at, notices)).transpose()
     }
 
-    /// As [`Self::values`], in the unit `wanted`. With `None` the numbers stay as they are.
-    pub fn values_in(&self, at: usize, wanted: Option<&'static Unit>, notices: &mut Vec<Notice>) -> Result<Vec<f64>> {
-        self.check_numbers(at)?;
-        let column = &self.table.columns[at];
-        let Some(wanted) = wanted else { return Ok(column.values.clone()) };
-        let unit = match self.stated_unit(at, wanted) {
-            Some(unit) => unit,
-            None => self.default_unit(at, wanted)?,
-        };
-        if unit != wanted {
-            let notice = self.conversion_note(at, unit, wanted);
-            if !notices.contains(&notice) {
-                notices.push(notice);
-            }
+    /// A column's numbers in the unit that is wanted. Asks where its own unit is in doubt.
+    pub(super) fn values_as(&self, at: usize, wanted: &Wanted, notices: &mut Vec<Notice>) -> Result<Vec<f64>> {
+        let numbers = self.numbers(at)?;
+        let unit = self.unit(at, wanted);
+        if let Some(doubt) = &unit.doubt {
+            // Profiles side by side raise the same doubt, which is asked about once.
+            let raises_it = |&other: &usize| self.unit(other, wanted).doubt.is_some();
+            let is_profile = self.role(at) == Role::Height;
+            let columns =
+                if is_profile { self.all(Role::Height).into_iter().filter(raises_it).collect() } else { vec![at] };
+            return Err(self.ask_unit(doubt, &columns, wanted));
         }
-        notices.extend(self.unlikely_size_warning(at, unit, wanted));
-        Ok(column.values.iter().map(|value| value * (unit.size / wanted.size)).collect())
+        let conversion = (unit.factor != 1.0).then(|| self.conversion_note(at, &unit, wanted));
+        notices.extend(conversion.filter(|notice| !notices.contains(notice)));
+        if unit.evidence == Evidence::Choice {
+            let unlikely = self.unlikely_size(at, &unit, wanted);
+            notices.extend(unlikely.map(|text| Notice::warning(NoticeKind::OutOfRange, text)));
+        }
+        Ok(numbers.iter().map(|value| value * unit.factor).collect())
     }
 
-    /// Refuses a column that has text in it, or a number too large to be a measurement.
-    fn check_numbers(&self, at: usize) -> Result<()> {
+    /// A column's numbers as the file has them. Refuses text, and a number too large to be a measurement.
+    pub fn numbers(&self, at: usize) -> Result<&[f64]> {
         let column = &self.table.columns[at];
         if let Some((row, text)) = column.texts.first() {
             return Err(self.not_a_number(*row, at, text));
@@ -201,7 +228,7 @@ impl Sheet {
                 column.values[row]
             ));
         }
-        Ok(())
+        Ok(&column.values)
     }
 
     /// The error for a cell of text, with the remedy that suits it.
@@ -222,31 +249,18 @@ impl Sheet {
         error!(Invalid, "{place}: '{text}' is not a number. {remedy}.")
     }
 
-    /// The note that a column was converted. All coordinates give the same one.
-    fn conversion_note(&self, at: usize, unit: &Unit, wanted: &Unit) -> Notice {
-        let subject = if self.schema.is_geometry { "Lengths were" } else { &format!("{} was", self.name(at)) };
-        Notice::note(NoticeKind::Reading, format!("{subject} converted from {} to {}.", unit.symbol, wanted.symbol))
-    }
-
-    /// A warning if a column's middle value, read in `unit`, is not plausible for its role.
-    fn unlikely_size_warning(&self, at: usize, unit: &Unit, wanted: &Unit) -> Option<Notice> {
-        let role = self.roles[at];
-        let plausible = role.plausible()?;
-        if role.unit() != Some(wanted) {
-            return None;
-        }
-        let middle = self.table.columns[at].middle() * unit.size / wanted.size;
-        if !middle.is_finite() || plausible.contains(middle) {
-            return None;
-        }
-        let name = self.name(at);
-        let label = role.label();
-        let middle = significant(middle, 4);
-        let text = format!(
-            "Column {name} is about {middle} {}, which is not a likely {label}. Check that it is in {}.",
-            wanted.symbol, unit.symbol
-        );
-        Some(Notice::warning(NoticeKind::OutOfRange, text))
+    /// The note that a column was converted. All heights give the same one.
+    fn conversion_note(&self, at: usize, unit: &ColumnUnit, wanted: &Wanted) -> Notice {
+        let subject = match self.role(at) {
+            Role::Height => "Heights were",
+            Role::X | Role::Y => "Positions were",
+            _ => &format!("{} was", self.name(at)),
+        };
+        let how = match wanted.symbol {
+            "" => format!("multiplied by {}", significant(unit.factor, 6)),
+            symbol => format!("converted from {} to {symbol}", unit.symbol),
+        };
+        Notice::note(NoticeKind::Reading, format!("{subject} {how}."))
     }
 
     /// Refuses the first of a column's values that no rock or tunnel can have in this role.
@@ -258,39 +272,6 @@ impl Sheet {
             }
         }
         Ok(())
-    }
-
-    /// The role's own unit, unless the heading or the values speak against it.
-    fn default_unit(&self, at: usize, wanted: &'static Unit) -> Result<&'static Unit> {
-        let column = &self.table.columns[at];
-        let heading = &column.heading;
-        let role = self.roles[at];
-        let middle = || column.middle();
-        // Brackets may also hold another name for the column, as in "P1 (upper wall)" or "Peak slope (BI)".
-        let is_remark = role == Role::Height
-            || matches!(heading.unit.as_str(), "" | "-")
-            || Role::recognise(&heading.unit, &[role]).is_some();
-        let is_foreign = heading.known_unit().is_some() || !is_remark;
-        let text = match role.plausible() {
-            _ if is_foreign => format!(
-                "Column {}: {} is not a known unit of {}. Which unit is it in?",
-                heading.name,
-                heading.unit,
-                role.label()
-            ),
-            Some(span) if middle().is_finite() && !span.contains(middle()) => {
-                format!(
-                    "Column {} has no unit, and {} {} is not a likely {}. Which unit is it in?",
-                    heading.name,
-                    significant(middle(), 4),
-                    wanted.symbol,
-                    role.label()
-                )
-            }
-            _ => return Ok(wanted),
-        };
-        let choice = |unit: &Unit| (unit.symbol.into(), Choice::Unit(column.position, unit.symbol.into()));
-        Err(Error::question(text, wanted.alternatives().map(choice)))
     }
 
     /// The rows that have a value in all of `columns`. The others are listed in a notice.
@@ -310,32 +291,5 @@ impl Sheet {
             ));
         }
         kept
-    }
-
-    /// The columns with their roles, units and first cells, for the user to check.
-    pub fn preview(&self) -> Preview {
-        let shown = self.table.columns.len().min(limits::COLUMNS);
-        let columns = (0..shown).map(|at| self.preview_column(at)).collect();
-        let is_bare = self.schema.is_geometry && self.headed_length_unit().is_none();
-        let length_unit = is_bare.then(|| self.source.length_unit().map_or("mm", |unit| unit.symbol).into());
-        Preview { rows: self.rows(), sheets: self.table.sheets.clone(), columns, length_unit }
-    }
-
-    /// One column of the preview.
-    fn preview_column(&self, at: usize) -> PreviewColumn {
-        let column = &self.table.columns[at];
-        let role = self.roles[at];
-        let heading = if column.heading.text.is_empty() { self.name(at) } else { &column.heading.text };
-        let first: Vec<String> =
-            (0..self.rows().min(4)).map(|row| column.label(row).chars().take(24).collect()).collect();
-        let unit = role.unit().map(|wanted| self.stated_unit(at, wanted).unwrap_or(wanted));
-        PreviewColumn {
-            position: column.position,
-            heading: heading.into(),
-            role,
-            unit: unit.map_or(column.heading.unit.clone(), |unit| unit.symbol.into()),
-            units: unit.iter().flat_map(|unit| unit.alternatives()).map(|unit| unit.symbol.into()).collect(),
-            first_cells: first.join("; "),
-        }
     }
 }

@@ -1,12 +1,13 @@
 //! A user's file, with what they have said about how to read it.
 
+use super::answer::Answer;
 use super::role::Role;
 use crate::job::{Asset, Context, Raw};
+use base::text::words;
 use base::units::Unit;
-use base::{Choice, DecimalMark, Error, Result, error};
+use base::{Choice, Error, Result};
 use document::ResultTable;
 use serde::{Deserialize, Serialize};
-use std::mem::discriminant;
 
 /// All that is needed to read a file the same way again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,39 +46,6 @@ pub enum Origin {
     Site(String),
 }
 
-/// What the user has said about how to read a file. Columns are counted by their place in it, from 0.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    /// The name of the workbook's sheet to read.
-    Sheet(String),
-    /// Whether a point or a comma comes before the decimals.
-    Decimal(DecimalMark),
-    /// A column, and what it stands for.
-    Role(usize, Role),
-    /// A column, and the symbol of the unit that it is in.
-    Unit(usize, String),
-    /// The unit of every length in a profile or scan that does not state its own.
-    LengthUnit(String),
-    /// The distance between heights that come without positions.
-    SpacingMm(f64),
-    /// The cells were typed on the page, where a point is always the decimal mark.
-    Typed,
-    /// Go on as the question proposed: without some rows, or across a gap.
-    Proceed,
-}
-
-impl From<Choice> for Answer {
-    fn from(choice: Choice) -> Self {
-        match choice {
-            Choice::Sheet(name) => Self::Sheet(name),
-            Choice::Decimal(mark) => Self::Decimal(mark),
-            Choice::Unit(column, symbol) => Self::Unit(column, symbol),
-            Choice::LengthUnit(symbol) => Self::LengthUnit(symbol),
-            Choice::Proceed => Self::Proceed,
-        }
-    }
-}
-
 impl Source {
     /// A user's own file, about which nothing has been said yet.
     pub fn new(name: impl Into<String>, file: Asset<Raw>) -> Self {
@@ -90,6 +58,18 @@ impl Source {
         Ok(Self { synthetic, ..Self::new(name, file) })
     }
 
+    /// Adds an answer, and drops those that it makes meaningless.
+    pub fn tell(&mut self, answer: Answer) {
+        // What was said of one sheet's rows and columns does not hold for another's, or for the same one turned.
+        match answer {
+            Answer::Sheet(_) => self.answers.clear(),
+            Answer::Turned(_) => self.answers.retain(|old| matches!(old, Answer::Sheet(_) | Answer::Decimal(_))),
+            Answer::HeaderRow(_) => self.answers.retain(|old| !matches!(old, Answer::FirstRow(_))),
+            _ => {}
+        }
+        self.answers.push(answer);
+    }
+
     /// The latest answer that `read` has a use for.
     pub fn answer<T>(&self, read: impl Fn(&Answer) -> Option<T>) -> Option<T> {
         self.answers.iter().rev().find_map(read)
@@ -97,23 +77,23 @@ impl Source {
 
     /// The answers that no later one overrides.
     pub fn standing_answers(&self) -> impl Iterator<Item = &Answer> {
-        let subject = |answer: &Answer| match answer {
-            Answer::Role(column, _) | Answer::Unit(column, _) => (discriminant(answer), *column),
-            _ => (discriminant(answer), 0),
-        };
-        let stands = move |(at, answer): &(usize, &Answer)| {
-            self.answers[at + 1..].iter().all(|later| subject(later) != subject(answer))
-        };
+        let stands =
+            move |(at, answer): &(usize, &Answer)| self.answers[at + 1..].iter().all(|later| !later.overrides(answer));
         self.answers.iter().enumerate().filter(stands).map(|(_, answer)| answer)
     }
 
-    /// Asks whether to go on, unless the user has already said so.
-    pub fn confirm(&self, problem: String, proposal: &str) -> Result<()> {
-        if self.answers.contains(&Answer::Proceed) {
-            Ok(())
-        } else {
-            Err(Error::question(problem, [(proposal.into(), Choice::Proceed)]))
-        }
+    /// Whether the user has said that what these words identify is meant as it is.
+    pub fn has_confirmed(&self, subject: &str) -> bool {
+        self.answers.iter().any(|answer| match answer {
+            Answer::Confirmed(confirmed) => confirmed == subject,
+            other => *other == Answer::Proceed,
+        })
+    }
+
+    /// Whether it is named as another copy of a file is: "log (2).csv", "log_v3.xlsx" or "log 2027-01-05.csv".
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let is_own_file = |source: &Self| source.made != Made::ByPasting && !source.synthetic;
+        is_own_file(self) && is_own_file(other) && without_version(&self.name) == without_version(&other.name)
     }
 
     /// The file's name without its ending.
@@ -127,9 +107,37 @@ impl Source {
 
     /// The distance between heights that come without positions, or the question that asks for it.
     pub(crate) fn spacing_mm(&self, question: &str) -> Result<f64> {
-        let spacing = self.answer(|answer| if let Answer::SpacingMm(spacing) = answer { Some(*spacing) } else { None });
-        spacing.filter(|spacing| *spacing > 0.0).ok_or_else(|| error!(NeedsSpacing, "{question}"))
+        let spacing = self.given_spacing_mm();
+        spacing.ok_or_else(|| Error::question(question, [("Spacing (mm)".into(), Choice::Spacing)]))
     }
+
+    pub(crate) fn given_spacing_mm(&self) -> Option<f64> {
+        let spacing = self.answer(|answer| if let Answer::SpacingMm(spacing) = answer { Some(*spacing) } else { None });
+        spacing.filter(|spacing| *spacing > 0.0)
+    }
+}
+
+/// The words of a file's name, without its ending and the marks of a version, a copy or a date.
+fn without_version(name: &str) -> Vec<String> {
+    const MARKS: [&str; 9] = ["v", "rev", "copy", "new", "final", "updated", "corrected", "revised", "latest"];
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    // A browser numbers a second download "log (1)".
+    let numbered =
+        stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|(_, inside)| is_number(inside));
+    let mut words = words(numbered.map_or(stem, |(before, _)| before));
+    let is_mark = |word: &String| MARKS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_date = |rest: &[String]| {
+        rest.iter().all(|word| is_number(word)) && rest.concat().len() == 8 && rest[0].starts_with("20")
+    };
+    let is_suffix = |rest: &[String]| {
+        let is_part_of_mark = |word: &String| is_mark(word) || is_number(word) || word.len() == 1;
+        is_date(rest) || (is_mark(&rest[0]) && rest.iter().all(is_part_of_mark))
+    };
+    if let Some(start) = (1..words.len()).find(|&start| is_suffix(&words[start..])) {
+        words.truncate(start);
+    }
+    words
 }
 
 /// The units that a profile or a scan can be in.

@@ -112,7 +112,7 @@ impl Project {
     /// Adds profiles to those that are open. They take the place only of the example's, if those have no labels.
     pub fn add_profiles(&mut self, file: Source) {
         let open = &mut self.joints.profiles;
-        if open.labels.trim().is_empty() && open.sources.iter().all(|source| Example::Profiles.is(source)) {
+        if open.labels.0.is_empty() && open.sources.iter().all(|source| Example::Profiles.is(source)) {
             self.set_sources(Kind::Profiles, vec![file]);
         } else {
             open.sources.push(file);

@@ -1,12 +1,13 @@
 //! The job that tries a file before it replaces the open work.
 
+use super::elsewhere;
 use super::kind::Kind;
 use crate::features::forecast::DriveTable;
 use crate::features::profiles::{self, Results};
 use crate::features::strength::columns::ShearTests;
 use crate::features::study::Dataset;
 use crate::features::surfaces;
-use crate::intake::{Preview, Source, Variable, published_inputs};
+use crate::intake::{Binding, Preview, Source, Variable, published_inputs};
 use crate::job::{Context, Job, Lane};
 use base::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
@@ -20,49 +21,21 @@ pub struct Inspect {
     pub sources: Vec<Source>,
     /// The inputs of each model that the rows or the drive may be for. A drive may give those of M1 to M6 instead.
     pub needs: Vec<Vec<Variable>>,
+    /// The place of the file whose plan is wanted, unless another has a problem.
+    pub shown: usize,
 }
 
 /// What [`Inspect`] found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inspection {
-    /// The columns of the first file that has the problem, or else of the first file.
+    /// The place of the first file that has the problem, or else of the one that was asked for.
+    pub shown: usize,
+    /// The plan for that file.
     pub preview: Option<Preview>,
     /// The first error or question. `None` if the files can be opened.
     pub problem: Option<Error>,
     /// The sources that raise the problem's question, and so should get its answer.
     pub asking: Vec<usize>,
-}
-
-impl Inspect {
-    /// Reads one file, and keeps only the error.
-    fn check(&self, source: &Source, context: &Context) -> Result<()> {
-        let sheet = || self.kind.sheet(source, context);
-        match self.kind {
-            Kind::Profiles => profiles::columns::read(source, context).map(drop),
-            Kind::Scan => surfaces::Scan::of(source).surface(context).map(drop),
-            Kind::ShearTests => ShearTests::read(&*sheet()?).map(drop),
-            Kind::Study => Dataset::load(source, context).map(drop),
-            Kind::Rows => Variable::read_all(&self.needs.concat(), &*sheet()?, &mut Vec::new()).map(drop),
-            // The bearing may be typed on the page once the drive is open.
-            Kind::Drive => {
-                let table = DriveTable::load(source, context)?;
-                let gives = |inputs: &[Variable]| inputs.iter().all(|input| table.gives(input));
-                let published = published_inputs();
-                let usable = self.needs.iter().chain([&published]).find(|inputs| gives(inputs));
-                let inputs = usable.or(self.needs.first()).unwrap_or(&published);
-                table.ground(inputs, Some(0.0), &mut Vec::new()).map(drop)
-            }
-        }
-    }
-
-    /// The files that fail when each is read by itself.
-    fn failures(&self, context: &Context) -> Vec<Failure> {
-        let failure = |(at, source): (usize, &Source)| {
-            let error = self.check(source, context).err()?;
-            Some(Failure { at, error: error.within(&source.name) })
-        };
-        self.sources.iter().enumerate().filter_map(failure).collect()
-    }
 }
 
 /// A file that cannot be opened as it is.
@@ -72,14 +45,43 @@ struct Failure {
     error: Error,
 }
 
-/// Whether two errors are questions whose answers are of one sort, or are both no questions.
-fn ask_the_same(one: &Error, other: &Error) -> bool {
-    let options = |error: &Error| match &error.kind {
-        ErrorKind::Ambiguous(choices) => Some(choices.last().map(|(_, choice)| std::mem::discriminant(choice))),
-        ErrorKind::NeedsSpacing => Some(None),
-        _ => None,
-    };
-    options(one) == options(other)
+impl Inspect {
+    /// The inputs of the model that a file is for: the first that it gives all of, or else the first.
+    fn inputs(&self, source: &Source, context: &Context) -> Vec<Variable> {
+        if self.kind != Kind::Drive {
+            return self.needs.concat();
+        }
+        let published = published_inputs();
+        let table = DriveTable::load(source, context).ok();
+        let gives = |inputs: &&Vec<Variable>| table.as_ref().is_some_and(|table| inputs.iter().all(|i| table.gives(i)));
+        self.needs.iter().chain([&published]).find(gives).or(self.needs.first()).unwrap_or(&published).clone()
+    }
+
+    /// Reads one file, and keeps only the error.
+    fn check(&self, source: &Source, context: &Context) -> Result<()> {
+        let sheet = || self.kind.sheet(source, context);
+        let inputs = self.inputs(source, context);
+        match self.kind {
+            Kind::Profiles => profiles::doubt::check(source, context),
+            Kind::ShearTests => ShearTests::read(&sheet()?).map(drop),
+            Kind::Rows => Binding::new(&inputs, &sheet()?).read_all(&mut Vec::new()).map(drop),
+            // The bearing may be typed on the page once the drive is open.
+            Kind::Drive => DriveTable::load(source, context)?.ground(&inputs, Some(0.0), &mut Vec::new()).map(drop),
+            Kind::Study => Dataset::load(source, context).map(drop),
+            Kind::Scan => surfaces::doubt::check(source, context),
+        }
+    }
+
+    /// What stands in the way of one file, if anything does.
+    fn failure(&self, at: usize, is_known_to_read: bool, context: &Context) -> Option<Failure> {
+        let source = &self.sources[at];
+        let error = if is_known_to_read { None } else { self.check(source, context).err() };
+        // The first file stands for many in whether they belong here. Trying each would read them all again.
+        let is_over_limit = error.as_ref().is_some_and(|error| error.kind == ErrorKind::Limit);
+        let offer = || elsewhere::offer(self.kind, source, error.is_none(), context);
+        let offer = (at == 0 && !is_over_limit).then(offer).flatten();
+        Some(Failure { at, error: offer.or(error)?.within(&source.name) })
+    }
 }
 
 impl Job for Inspect {
@@ -92,20 +94,56 @@ impl Job for Inspect {
 
     fn run(self, context: &Context) -> Result<Inspection> {
         // Profiles have limits over all their files, so they are tried together first.
-        let whole =
-            (self.kind == Kind::Profiles).then(|| Results::load(&self.sources, &Default::default(), context).map(drop));
-        let failures = if whole == Some(Ok(())) { Vec::new() } else { self.failures(context) };
-        let Some(first) = failures.first() else {
-            let preview = self.sources.first().and_then(|source| self.kind.preview(source, context));
-            return Ok(Inspection { preview, problem: whole.and_then(Result::err), asking: Vec::new() });
+        let files = self.sources.len();
+        let whole = (self.kind == Kind::Profiles).then(|| Results::load(&self.sources, &Default::default(), context));
+        let is_sound = match &whole {
+            Some(Ok(results)) => profiles::doubt::sound_files(results, files),
+            _ => vec![false; files],
         };
-        let source = &self.sources[first.at];
-        let preview = match self.kind {
-            Kind::Scan => surfaces::columns::preview_of_refused(source, context),
-            _ => self.kind.preview(source, context),
+        let failures: Vec<Failure> = (0..files).filter_map(|at| self.failure(at, is_sound[at], context)).collect();
+        let first = failures.first();
+        let shown = first.map_or(self.shown, |failure| failure.at);
+        let problem = first.map(|failure| failure.error.clone()).or(whole.and_then(Result::err));
+        let is_over_limit = problem.as_ref().is_some_and(|problem| problem.kind == ErrorKind::Limit);
+        let source = self.sources.get(shown).filter(|_| !is_over_limit);
+        let preview = source.and_then(|source| match self.kind {
+            Kind::Scan if problem.is_some() => surfaces::doubt::preview(source, context),
+            kind => kind.preview(source, &self.inputs(source, context), context),
+        });
+        let asks_the_same = |failure: &&Failure| first.is_some_and(|first| first.error.kind == failure.error.kind);
+        let asking = failures.iter().filter(asks_the_same).map(|failure| failure.at).collect();
+        Ok(Inspection { shown, preview, problem, asking })
+    }
+}
+
+/// Finds the files whose columns have the same roles and units as one of them, which a change of its plan suits too.
+#[derive(Serialize, Deserialize)]
+pub struct ReadAlike {
+    /// What the files hold.
+    pub kind: Kind,
+    /// All of them.
+    pub sources: Vec<Source>,
+    /// The place of the one whose plan is changed.
+    pub like: usize,
+}
+
+impl Job for ReadAlike {
+    const NAME: &str = "ReadAlike";
+    /// Their places.
+    type Output = Vec<usize>;
+
+    fn lane(&self) -> Lane {
+        Lane::Files
+    }
+
+    fn run(self, context: &Context) -> Result<Vec<usize>> {
+        let plan = |at: usize| {
+            let Preview { layout, columns, .. } = self.kind.preview(self.sources.get(at)?, &[], context)?;
+            let columns: Vec<_> =
+                columns.into_iter().map(|column| (column.position, column.role, column.unit)).collect();
+            Some((layout.map(|layout| (layout.sheets, layout.header_line, layout.is_turned)), columns))
         };
-        let alike = failures.iter().filter(|failure| ask_the_same(&first.error, &failure.error));
-        let asking = alike.map(|failure| failure.at).collect();
-        Ok(Inspection { preview, problem: Some(first.error.clone()), asking })
+        let wanted = plan(self.like);
+        Ok((0..self.sources.len()).filter(|&at| at == self.like || (wanted.is_some() && plan(at) == wanted)).collect())
     }
 }

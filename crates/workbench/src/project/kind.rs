@@ -1,12 +1,12 @@
 //! The kinds of file that a project holds.
 
 use crate::features::{forecast, profiles, strength, study, surfaces};
-use crate::intake::{Preview, Schema, Sheet, Source};
+use crate::intake::{Preview, Schema, Sheet, Source, Variable};
 use crate::job::Context;
 use base::Result;
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
-use strum::{EnumIter, EnumMessage};
+
+use strum::{EnumIter, EnumMessage, IntoEnumIterator};
 
 /// What a page expects its file to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, EnumIter, EnumMessage)]
@@ -49,21 +49,26 @@ impl Kind {
         self.schema().key
     }
 
+    /// The kind with this name in a link.
+    pub fn of_key(key: &str) -> Option<Self> {
+        Self::iter().find(|kind| kind.key() == key)
+    }
+
     /// What people call it.
     pub fn name(self) -> &'static str {
         self.get_message().unwrap_or_default()
     }
 
     /// Reads a table and gives its columns their roles.
-    pub fn sheet(self, source: &Source, context: &Context) -> Result<Rc<Sheet>> {
+    pub fn sheet(self, source: &Source, context: &Context) -> Result<Sheet> {
         Sheet::load(self.schema(), source, context)
     }
 
-    /// How a file is read, if it can be.
-    pub fn preview(self, source: &Source, context: &Context) -> Option<Preview> {
+    /// How a file is read, if it can be. `inputs` are those of the model that it is for.
+    pub fn preview(self, source: &Source, inputs: &[Variable], context: &Context) -> Option<Preview> {
         match self {
             Self::Scan => surfaces::Scan::of(source).preview(context).ok(),
-            _ => self.sheet(source, context).ok().map(|sheet| sheet.preview()),
+            _ => self.sheet(source, context).ok().map(|sheet| sheet.preview(inputs)),
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::format_1::Migrate;
 use super::saved::damaged;
 use super::state::Project;
+use crate::intake::Source;
 use crate::job::{AssetId, Runner, assets_in};
 use crate::saved::{Json, Saveable};
 use base::{Result, ensure};
@@ -41,11 +42,17 @@ impl SavedProject {
 
     /// The project, migrated if its format is an older one. What was saved is not changed.
     pub async fn open<J: Json>(self, runner: &impl Runner) -> Result<Project> {
+        self.open_beside::<J>(Vec::new(), runner).await
+    }
+
+    /// The same for the settings of a link, which may speak of the profiles that come beside them.
+    pub async fn open_beside<J: Json>(self, linked_profiles: Vec<Source>, runner: &impl Runner) -> Result<Project> {
         check_format(self.format)?;
         match self.format {
             FORMAT => Project::from_json::<J>(&self.json, &self.assets),
             1 => {
-                let (json, assets) = runner.run(Migrate { json: self.json, assets: self.assets }).await?;
+                let (json, assets) =
+                    runner.run(Migrate { json: self.json, assets: self.assets, linked_profiles }).await?;
                 Project::from_json::<J>(&json, &assets)
             }
             unknown => Err(damaged(format!("there is no format {unknown}"))),

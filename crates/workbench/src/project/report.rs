@@ -40,11 +40,19 @@ pub struct Export(pub Report, pub ReportFormat);
 
 /// How a file was read: its units, and what the user said about it.
 fn choices(kind: Kind, source: &Source, context: &Context) -> String {
-    let units = kind.preview(source, context).map(|preview| preview.units()).filter(|units| !units.is_empty());
+    let units = kind.preview(source, &[], context).map(|preview| preview.summary()).filter(|units| !units.is_empty());
     let describe = |answer: &Answer| {
         Some(match answer {
             Answer::Sheet(name) => format!("sheet {name}"),
             Answer::Decimal(mark) => format!("decimal {mark:?}").to_lowercase(),
+            Answer::HeaderRow(0) => "no headings".into(),
+            Answer::HeaderRow(row) => format!("headings in row {row}"),
+            Answer::FirstRow(row) => format!("data from row {row}"),
+            Answer::Turned(is_turned) => format!("each profile in a {}", if *is_turned { "row" } else { "column" }),
+            Answer::IsData(row, is_data) => format!("row {row} {}", if *is_data { "is data" } else { "left out" }),
+            Answer::Gives(column, input) => format!("column {} as {input}", column + 1),
+            Answer::Factor(column, factor) => format!("column {} times {factor}", column + 1),
+            Answer::Confirmed(subject) => format!("confirmed: {subject}"),
             Answer::Role(column, role) => format!("column {} as {}", column + 1, role.label()),
             Answer::Unit(column, unit) => format!("column {} in {unit}", column + 1),
             // The units say it already.

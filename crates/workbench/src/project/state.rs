@@ -5,7 +5,7 @@ use super::list::OpenAmong;
 use super::sections::Section;
 use crate::features::forecast::{self, ModelChoice};
 use crate::features::{profiles, strength, study, surfaces};
-use crate::intake::{Made, Source};
+use crate::intake::Source;
 use rock::roughness::Preparation;
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
@@ -85,80 +85,77 @@ impl Project {
         Kind::iter().flat_map(|kind| of_kind(kind).into_iter().map(move |source| (kind, source))).collect()
     }
 
-    /// Opens the study that a table belongs in, which is a new one unless the table is a study's own or its revision.
-    fn make_room(&mut self, kind: Kind, sources: &[Source]) {
-        let (Kind::Study, Some(new), Some(open)) = (kind, sources.first(), &self.study.source) else { return };
-        // A study that the user has named is never replaced for its file's name.
-        let is_revision = open.name == new.name && new.made != Made::ByPasting && self.study.name.is_empty();
-        if is_revision || open.file == new.file {
-            return;
-        }
-        let is_same_example = |old: &Source| new.origin.is_some() && old.origin == new.origin;
-        let home =
-            self.study.all().find(|(_, work)| work.source.as_ref().is_some_and(is_same_example)).map(|(id, _)| id);
-        match home {
-            Some(id) => self.study.open(id),
-            None => {
-                let settings = self.study.general_settings();
-                self.study.add(study::Work { settings, ..study::Work::default() });
-            }
-        }
+    /// Whether one of these files is a newer copy of an open one.
+    pub(super) fn is_revised_by(&self, kind: Kind, sources: &[Source]) -> bool {
+        let open = self.sources(kind);
+        // Among thousands of files, a copy is looked for among the first.
+        let is_newer = |new: &Source| open.iter().any(|old| new.file != old.file && new.is_copy_of(old));
+        sources.iter().take(20).any(is_newer)
     }
 
-    /// Puts files in place. With other files than before, what was said about the old ones' contents goes too.
+    /// Puts files in place. A newer copy keeps the settings of the old one, and an unrelated file none that are out
+    /// of sight.
     pub fn set_sources(&mut self, kind: Kind, sources: Vec<Source>) {
-        self.make_room(kind, &sources);
         let old = self.sources(kind);
         let replaces = !old.is_empty() && !old.iter().map(|old| &old.file).eq(sources.iter().map(|new| &new.file));
+        let is_copy = self.is_revised_by(kind, &sources);
         let first = sources.first().cloned();
         let joints = &mut *self.joints;
-        match (kind, replaces) {
-            (Kind::Profiles, true) => {
-                let preparation = Preparation {
-                    crop_from_mm: None,
-                    crop_to_mm: None,
-                    keep_spikes: false,
-                    count_implausible: false,
-                    ..joints.profiles.preparation.clone()
-                };
-                joints.profiles = profiles::Input { sources, preparation, labels: String::new() };
+        match kind {
+            Kind::Profiles if replaces => {
+                let kept = Preparation { count_implausible: false, ..joints.profiles.preparation.clone() };
+                let preparation = if is_copy { kept } else { Preparation::default() };
+                joints.profiles = profiles::Input { sources, preparation, ..profiles::Input::default() };
             }
-            (Kind::Profiles, false) => joints.profiles.sources = sources,
-            (Kind::Scan, true) => joints.surface = surfaces::Work { source: first, ..surfaces::Work::default() },
-            (Kind::Scan, false) => joints.surface.source = first,
-            (Kind::ShearTests, replaces) => {
+            Kind::Profiles => joints.profiles.sources = sources,
+            Kind::Scan if replaces => {
+                let kept = if is_copy { joints.surface.clone() } else { surfaces::Work::default() };
+                joints.surface = surfaces::Work { source: first, count_implausible: false, ..kept };
+            }
+            Kind::Scan => joints.surface.source = first,
+            Kind::ShearTests => {
                 if replaces && joints.strength.source.as_ref().is_some_and(|old| old.synthetic) {
                     strength::example::forget_rock(&mut joints.strength);
                 }
                 joints.strength.source = first;
             }
-            (Kind::Study, true) => self.replace_table(first),
-            (Kind::Study, false) => self.study.source = first,
-            (Kind::Rows, _) => self.study.rows_to_predict = first,
-            (Kind::Drive, _) => self.forecast.source = first,
+            Kind::Study if replaces => self.replace_table(first, is_copy),
+            Kind::Study => self.study.source = first,
+            Kind::Rows => self.study.rows_to_predict = first,
+            Kind::Drive => {
+                if replaces && !is_copy {
+                    self.forecast.settings = self.forecast.settings.only_those_in_view();
+                }
+                self.forecast.source = first;
+            }
         }
     }
 
-    /// Starts the open study afresh on another table. With none, the study goes.
-    fn replace_table(&mut self, source: Option<Source>) {
-        let blank = study::Work { settings: self.study.general_settings(), ..study::Work::default() };
-        if source.is_some() {
-            *self.study = study::Work {
-                source,
-                name: self.study.name.clone(),
-                formulas_added: self.study.formulas_added,
-                ..blank
-            };
-        } else {
-            self.study.remove_open(blank);
+    /// Opens another table in a study of its own. A copy brings the open study's settings along, and takes its
+    /// place if it has the very name and the user has not named the study. With no table, the study goes.
+    fn replace_table(&mut self, source: Option<Source>, is_copy: bool) {
+        let Some(source) = source else { return self.study.remove_open(study::Work::default()) };
+        let is_same_example = |old: &Source| source.origin.is_some() && old.origin == source.origin;
+        let home = self.study.all().find(|(_, work)| work.source.as_ref().is_some_and(is_same_example));
+        let home = home.map(|(id, _)| id);
+        let has_same_name = self.study.source.as_ref().is_some_and(|old| old.name == source.name);
+        if let Some(id) = home {
+            self.study.open(id);
+        } else if !is_copy {
+            self.study.add(study::Work::default());
+        } else if !(has_same_name && self.study.name.is_empty()) {
+            self.study.add(study::Work { name: String::new(), ..self.study.deref().clone() });
         }
+        self.study.source = Some(source);
+        self.study.fitted = None;
+        self.study.explained_line = None;
     }
 
     /// The settings alone, of the open joint set and the open study, as a link carries them.
     pub fn without_data(&self) -> Self {
         let mut joints = self.joints.deref().clone();
         joints.profiles.sources.clear();
-        joints.profiles.labels.clear();
+        joints.profiles.labels.0.clear();
         joints.profile_detail.references = None;
         joints.surface.source = None;
         joints.strength.source = None;

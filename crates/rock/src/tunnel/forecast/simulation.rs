@@ -37,8 +37,10 @@ pub struct Simulation<'a> {
 
 /// The drive cut into cells of equal length, in each of which one residual holds.
 struct Cells {
-    /// From the chainage at which the drive starts to that at which it ends.
-    extent: Span,
+    /// The chainage at which the drive starts.
+    start_m: f64,
+    /// The chainage at which it ends, which may be the lesser.
+    end_m: f64,
     length_m: f64,
     count: usize,
     /// The standard deviation of ln ROP from one cell to the next.
@@ -181,20 +183,22 @@ impl Simulation<'_> {
     /// The cells of the residual, and how the sections lie in them.
     fn cells(&self) -> Cells {
         let sections = &self.drive.sections;
-        let extent = Span::new(sections[0].from_m, sections[sections.len() - 1].to_m);
-        let length_m = self.residual_m().max(extent.width() / MOST_CELLS as f64);
+        let start_m = sections[0].from_m;
+        let end_m = sections[sections.len() - 1].to_m;
+        let extent_m = (end_m - start_m).abs();
+        let length_m = self.residual_m().max(extent_m / MOST_CELLS as f64);
         let mut pieces = Vec::new();
         for (index, section) in sections.iter().enumerate() {
-            let from = (section.from_m - extent.low) / length_m;
-            let to = (section.to_m - extent.low) / length_m;
+            let from = (section.from_m - start_m).abs() / length_m;
+            let to = (section.to_m - start_m).abs() / length_m;
             for cell in from as usize..to.ceil() as usize {
                 let share = (to.min(cell as f64 + 1.0) - from.max(cell as f64)) / (to - from);
                 pieces.push(Piece { section: index, cell, share });
             }
         }
-        let count = (extent.width() / length_m).ceil() as usize + 1;
+        let count = (extent_m / length_m).ceil() as usize + 1;
         let sd = self.model.residual_sd * (self.residual_m() / length_m).sqrt();
-        Cells { extent, length_m, count, sd, pieces }
+        Cells { start_m, end_m, length_m, count, sd, pieces }
     }
 
     /// The hours in each cell, from those on each section.
@@ -354,10 +358,11 @@ impl Cells {
 
     /// The chainage of the start and of each station, with the P10, P50 and P90 of the days on which it is `reached`.
     fn progress(&self, reached: &[Vec<f64>]) -> Vec<(f64, [f64; 3])> {
-        let mut progress = vec![(self.extent.low, [0.0; 3])];
+        let mut progress = vec![(self.start_m, [0.0; 3])];
+        let extent_m = self.end_m - self.start_m;
         for (days, station) in reached.iter().zip(1..) {
-            let chainage = self.extent.low + (station * self.per_station()) as f64 * self.length_m;
-            progress.push((chainage.min(self.extent.high), percentiles(days)));
+            let bored_m = ((station * self.per_station()) as f64 * self.length_m).min(extent_m.abs());
+            progress.push((self.start_m + bored_m.copysign(extent_m), percentiles(days)));
         }
         progress
     }

@@ -1,15 +1,17 @@
 //! A table of sections to a drive and the ground along it.
 
-use crate::intake::{End, Limits, Role, Schema, Sheet, Source, Variable, limits};
+use crate::intake::{
+    Binding, Claim, End, Limits, Planned, Role, Schema, Sheet, Source, Variable, holder, limits, numbers_are_inputs,
+};
 use crate::job::{Context, Job};
 use base::stats::{order, pick};
 use base::text::{list, significant};
-use base::{Notice, NoticeKind, Result, ensure, error};
+use base::{Choice, Error, Notice, NoticeKind, Result, ensure, error};
+use formats::Table;
 use ndarray::Array2;
 use rock::tunnel::checks::alpha_deg;
 use rock::tunnel::{Drive, Ground, ModelInput, Section, Triangle};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
 
 /// A planned drive.
 pub static SCHEMA: Schema = Schema {
@@ -18,11 +20,15 @@ pub static SCHEMA: Schema = Schema {
         use crate::intake::Role::*;
         &[Name, From, To, Bi, Ucs, Alpha, Dpw, Bts, Dip, DipDirection, Bearing, Rop, Input, Unused]
     },
-    is_single: |role| matches!(role, Role::Name | Role::From | Role::To | Role::Rop),
+    guess: guess_roles,
+    is_marked_by,
     has_ranges: true,
     limits: Limits { rows: limits::SECTIONS, row: "section", ..Limits::TABLE },
     ..Schema::TABLE
 };
+
+/// The heading of the column in which rates are entered as sections are bored.
+pub const MEASURED_RATE: &str = "Measured ROP (m/h)";
 
 /// Chainages that differ by less than this many metres meet.
 const TOLERANCE_M: f64 = 1e-3;
@@ -33,14 +39,30 @@ pub struct DriveTable {
     pub drive: Drive,
     /// How they were read.
     pub notices: Vec<Notice>,
-    sheet: Rc<Sheet>,
+    sheet: Sheet,
     /// Each section's row in the table, from 0.
     rows: Vec<usize>,
 }
 
-/// The columns that give an input's likeliest, lowest and highest value.
-fn columns_of(input: &Variable, sheet: &Sheet) -> [Option<usize>; 3] {
-    [None, Some(End::Low), Some(End::High)].map(|end| input.column(sheet, end))
+/// Sections with ground, and no rates or only some.
+fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
+    let has_every_rate = holder(plan, Role::Rop).is_some_and(|at| table.columns[at].numbers() == table.lines.len());
+    let has_ground = plan.iter().any(|planned| planned.role.property().is_some());
+    holder(plan, Role::From).and(holder(plan, Role::To)).is_some() && has_ground && !has_every_rate
+}
+
+/// Any column of numbers may be a model's input. A rate counts as measured only if its heading or the user says so.
+fn guess_roles(table: &Table, plan: &mut [Planned]) {
+    numbers_are_inputs(table, plan);
+    let Some(at) = holder(plan, Role::Rop).filter(|&at| plan[at].doubt.is_none()) else { return };
+    let column = &table.columns[at];
+    let name = &column.heading.name;
+    if !column.is_empty() && !Claim::among(name, &[Role::Rop]).is_some_and(|claim| claim.is_qualified) {
+        plan[at].ask(format!(
+            "Does column {name} hold rates that were measured? Their sections then count as bored, and the forecast \
+             is recalibrated on them."
+        ));
+    }
 }
 
 /// The sections in the order of the table.
@@ -62,9 +84,14 @@ fn read_sections(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<Vec<Section
         if lines.is_empty() { Ok(()) } else { Err(error!(Invalid, "Row {}: {fault}", list(&lines, 10))) }
     };
     refuse(|section| section.length_m().is_nan(), "a chainage is missing. Every section needs a From and a To.")?;
-    let reversed = "the chainages are reversed or equal. To must be greater than From. For a drive toward \
-        falling chainage, count from its start.";
-    refuse(|section| section.length_m() <= 0.0, reversed)?;
+    refuse(|section| section.length_m() == 0.0, "From and To are equal, so the section has no length.")?;
+    let falling = sections.iter().filter(|section| section.to_m < section.from_m).count();
+    let is_reversed: fn(&Section) -> bool = if 2 * falling > sections.len() {
+        |section| section.to_m > section.from_m
+    } else {
+        |section| section.to_m < section.from_m
+    };
+    refuse(is_reversed, "the chainages are reversed. All sections must run one way, each from From to To.")?;
     refuse(
         |section| section.measured.is_some_and(|rate| rate <= 0.0),
         "the measured rate must be above 0. Leave it empty until the section is bored.",
@@ -89,63 +116,99 @@ fn alphas(sheet: &Sheet, bearing_deg: Option<f64>, notices: &mut Vec<Notice>) ->
     Ok((0..sheet.rows()).map(|row| alpha_deg(dips[row], directions[row], bearing(row))).collect())
 }
 
+/// Where one section ends and the next starts.
+struct Join {
+    /// The numbers of their rows in the file.
+    lines: [usize; 2],
+    end_m: f64,
+    start_m: f64,
+}
+
+impl Join {
+    /// What identifies a gap here, whichever rows its sections come to stand in.
+    fn subject(&self) -> String {
+        format!("the gap from {} to {} m", significant(self.end_m, 9), significant(self.start_m, 9))
+    }
+}
+
+impl std::fmt::Display for Join {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [before, after] = self.lines;
+        let [end, start] = [self.end_m, self.start_m].map(|chainage| significant(chainage, 7));
+        write!(formatter, "Row {before} ends at {end} m and row {after} starts at {start} m")
+    }
+}
+
 impl DriveTable {
     /// Reads the sections, which must not overlap. A gap between them needs the user's word.
     pub fn load(source: &Source, context: &Context) -> Result<Self> {
         let sheet = Sheet::load(&SCHEMA, source, context)?;
-        let mut notices = sheet.table.notices.clone();
+        let mut notices = Vec::new();
         let sections = read_sections(&sheet, &mut notices)?;
-        let rows = order(&sections.iter().map(|section| section.from_m).collect::<Vec<_>>());
+        let way = (sections[0].to_m - sections[0].from_m).signum();
+        let rows = order(&sections.iter().map(|section| way * section.from_m).collect::<Vec<_>>());
         let mut table = Self { drive: Drive { sections: pick(&sections, &rows) }, notices, sheet, rows };
-        let overlaps = table.joins(|gap| gap < -TOLERANCE_M);
-        ensure!(overlaps.is_empty(), Invalid, "{overlaps}, so the sections overlap. Correct their chainages.");
-        let gaps = table.joins(|gap| gap > TOLERANCE_M);
+        let overlaps = table.joins(|gap| way * gap < -TOLERANCE_M);
+        ensure!(
+            overlaps.is_empty(),
+            Invalid,
+            "{}, so the sections overlap. Correct their chainages.",
+            list(&overlaps, 5)
+        );
+        let gaps = table.joins(|gap| way * gap > TOLERANCE_M);
+        let open: Vec<&Join> = gaps.iter().filter(|gap| !source.has_confirmed(&gap.subject())).take(5).collect();
+        if !open.is_empty() {
+            let text = format!(
+                "{}, so a stretch of the drive is missing. Add it, or confirm that it is not bored.",
+                list(&open, 5)
+            );
+            let confirm = Choice::Confirm(open.iter().map(|gap| gap.subject()).collect());
+            return Err(Error::question(text, [("It is not bored".into(), confirm)]));
+        }
         if !gaps.is_empty() {
-            source.confirm(
-                format!("{gaps}, so a stretch of the drive is missing. Add it, or confirm that it is not bored."),
-                "It is not bored",
-            )?;
-            table.notices.push(Notice::note(
-                NoticeKind::LeftOut,
-                format!("{gaps}. What lies between is not bored, and takes no time here."),
-            ));
+            let text = format!("{}. What lies between is not bored, and takes no time here.", list(&gaps, 5));
+            table.notices.push(Notice::note(NoticeKind::LeftOut, text));
         }
         Ok(table)
     }
 
-    /// The number of a section's line in the file.
-    fn line(&self, section: usize) -> usize {
-        self.sheet.table.lines[self.rows[section]]
-    }
-
-    /// Describes the places where one section's end and the next one's start are wrongly far apart.
-    fn joins(&self, is_wrong: fn(f64) -> bool) -> String {
-        let describe = |(first, pair): (usize, &[Section])| {
-            let end = pair[0].to_m;
-            let start = pair[1].from_m;
-            is_wrong(start - end).then(|| {
-                let [end, start] = [end, start].map(|chainage| significant(chainage, 7));
-                format!("Row {} ends at {end} m and row {} starts at {start} m", self.line(first), self.line(first + 1))
-            })
+    /// The places where one section's end and the next one's start are wrongly far apart.
+    fn joins(&self, is_wrong: impl Fn(f64) -> bool) -> Vec<Join> {
+        let line = |section: usize| self.sheet.table.lines[self.rows[section]];
+        let join = |(first, [before, after]): (usize, &[Section; 2])| Join {
+            lines: [line(first), line(first + 1)],
+            end_m: before.to_m,
+            start_m: after.from_m,
         };
-        list(&self.drive.sections.windows(2).enumerate().filter_map(describe).collect::<Vec<_>>(), 5)
+        let joins = self.drive.sections.array_windows().enumerate().map(join);
+        joins.filter(|join| is_wrong(join.start_m - join.end_m)).collect()
     }
 
     /// Whether the table has a column for an input: its value, an end of its range, or for α the dip.
     pub fn gives(&self, input: &Variable) -> bool {
-        columns_of(input, &self.sheet) != [None; 3]
-            || (input.role == Role::Alpha && self.sheet.find(Role::Dip).is_some())
+        Binding::new(std::slice::from_ref(input), &self.sheet).has(0) || self.gives_by_dip(input)
+    }
+
+    fn gives_by_dip(&self, input: &Variable) -> bool {
+        input.role == Role::Alpha && self.sheet.find(Role::Dip).is_some()
     }
 
     /// One input's lowest, likeliest and highest value on each section. `alphas` stand in where α is not given.
-    fn ranges(&self, input: &Variable, alphas: &[f64], notices: &mut Vec<Notice>) -> Result<Vec<Triangle>> {
+    fn ranges(
+        &self,
+        binding: &Binding,
+        (place, input): (usize, &Variable),
+        alphas: &[f64],
+        notices: &mut Vec<Notice>,
+    ) -> Result<Vec<Triangle>> {
         let sheet = &self.sheet;
-        if !self.gives(input) {
+        if !(binding.has(place) || self.gives_by_dip(input)) {
             return Err(sheet.missing(&input.name));
         }
-        let [likely, low, high] = columns_of(input, sheet).map(|at| {
-            let Some(at) = at else { return Ok(vec![f64::NAN; sheet.rows()]) };
-            let values = input.read(sheet, at, notices)?;
+        let [likely, low, high] = [None, Some(End::Low), Some(End::High)].map(|end| {
+            let Some((at, values)) = binding.read(place, end, notices)? else {
+                return Ok(vec![f64::NAN; sheet.rows()]);
+            };
             sheet.check_possible(at, input.role, &values).map(|()| values)
         });
         let [likely, low, high] = [likely?, low?, high?];
@@ -173,16 +236,11 @@ impl DriveTable {
     pub fn ground(&self, inputs: &[Variable], bearing_deg: Option<f64>, notices: &mut Vec<Notice>) -> Result<Ground> {
         let sheet = &self.sheet;
         let alphas = alphas(sheet, bearing_deg, notices)?;
-        let columns = inputs.iter().map(|input| self.ranges(input, &alphas, notices)).collect::<Result<Vec<_>>>()?;
-        let used: Vec<usize> = inputs.iter().flat_map(|input| columns_of(input, sheet)).flatten().collect();
-        let is_unused = |at: &usize| sheet.roles[*at] == Role::Input && !used.contains(at);
-        let unused: Vec<&str> = (0..sheet.roles.len()).filter(is_unused).map(|at| sheet.name(at)).collect();
-        if !unused.is_empty() {
-            notices.push(Notice::warning(
-                NoticeKind::LeftOut,
-                format!("These columns play no part in the forecast: {}.", list(&unused, 12)),
-            ));
-        }
+        let binding = Binding::new(inputs, sheet);
+        let ranges = |input| self.ranges(&binding, input, &alphas, notices);
+        let columns = inputs.iter().enumerate().map(ranges).collect::<Result<Vec<_>>>()?;
+        let is_ground = |role: Role| matches!(role, Role::Input | Role::Unused) || role.property().is_some();
+        notices.extend(sheet.notices(|at| binding.given_by(at).is_some() || !is_ground(sheet.role(at))));
         let values = Array2::from_shape_fn((self.rows.len(), inputs.len()), |(section, input)| columns[input][section]);
         let described = |input: &Variable| ModelInput {
             name: input.name.clone(),
@@ -193,7 +251,8 @@ impl DriveTable {
     }
 }
 
-/// A drive's headings and cells as text, for editing in place. Each column keeps its place in the file.
+/// A drive's headings and cells as text, for editing in place. Each column keeps its place in the file, and one
+/// for measured rates is added if there is none.
 #[derive(Serialize, Deserialize)]
 pub struct ReadCells(pub Source);
 
@@ -202,7 +261,8 @@ impl Job for ReadCells {
     type Output = Vec<Vec<String>>;
 
     fn run(self, context: &Context) -> Result<Self::Output> {
-        let table = &Sheet::load(&SCHEMA, &self.0, context)?.table;
+        let sheet = Sheet::load(&SCHEMA, &self.0, context)?;
+        let table = &sheet.table;
         let width = table.columns.last().map_or(0, |column| column.position + 1);
         let mut rows = vec![vec![String::new(); width]; table.lines.len() + 1];
         for column in &table.columns {
@@ -215,6 +275,10 @@ impl Job for ReadCells {
             for (row, cells) in rows[1..].iter_mut().enumerate() {
                 cells[column.position] = column.label(row);
             }
+        }
+        if sheet.find(Role::Rop).is_none() && !rows[0].iter().any(|heading| heading == MEASURED_RATE) {
+            rows.iter_mut().for_each(|cells| cells.push(String::new()));
+            rows[0][width] = MEASURED_RATE.into();
         }
         Ok(rows)
     }

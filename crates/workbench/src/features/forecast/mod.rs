@@ -11,7 +11,7 @@ pub(crate) mod show;
 pub(crate) mod sliders;
 mod tables;
 
-pub use columns::{DriveTable, ReadCells};
+pub use columns::{DriveTable, MEASURED_RATE, ReadCells};
 pub use input::Input;
 pub use model::{RateStudy, is_of_the_rate, rate_model};
 pub use settings::{ModelChoice, Rock, Settings, Work};

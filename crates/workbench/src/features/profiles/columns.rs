@@ -1,22 +1,25 @@
 //! A table in any of the layouts that profiles come in, to one trace each.
 
+use super::groups::{Group, group_rows};
 use super::roles::guess_roles;
-use crate::intake::{Limits, Role, Schema, Sheet, Source, ask_length_unit, limits};
+use crate::intake::{Evidence, Limits, Planned, Role, Schema, Sheet, Source, Wanted, ask_length_unit, holder, limits};
 use crate::job::Context;
 use base::stats::Span;
 use base::text::{count, list, significant};
 use base::{Notice, NoticeKind, Result, Trace, ensure};
 use document::ResultTable;
+use formats::Table;
 use rock::roughness::level;
-use std::collections::HashMap;
 
 /// A table of profiles.
 pub static SCHEMA: Schema = Schema {
     key: "profiles",
     roles: &[Role::X, Role::Height, Role::Y, Role::Name, Role::Specimen, Role::Jrc, Role::SlopeGain, Role::Unused],
-    is_single: |role| !matches!(role, Role::X | Role::Height | Role::Unused | Role::Input),
+    repeated: &[Role::X, Role::Height, Role::Unused],
     guess: guess_roles,
+    is_marked_by,
     is_geometry: true,
+    may_be_turned: true,
     limits: Limits {
         rows: limits::PROFILE_POINTS,
         row: "point",
@@ -26,6 +29,14 @@ pub static SCHEMA: Schema = Schema {
     },
     ..Schema::TABLE
 };
+
+/// A position in a stated unit of length that runs one way, beside lengths alone.
+fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
+    let is_in_mm = |at: usize| table.columns[at].heading.known_unit() == Role::X.unit();
+    let is_length = |at: usize| is_in_mm(at) || plan[at].named.is_some() || !table.columns[at].is_numeric();
+    holder(plan, Role::X).is_some_and(|x| is_in_mm(x) && table.columns[x].runs_one_way())
+        && (0..plan.len()).all(is_length)
+}
 
 /// Traces as a long table that reads back as the same traces.
 pub fn table(traces: &[Trace]) -> ResultTable {
@@ -54,39 +65,10 @@ fn column_name(sheet: &Sheet, heights: &[usize], rank: usize) -> String {
     let generic = heading.text.is_empty() || is_generic(rank) && is_generic(0);
     match (generic, heading.group.is_empty(), count) {
         (false, ..) => heading.name.trim_end_matches(" y").trim_end_matches("_y").into(),
-        (true, false, 2..) => heading.group.clone(),
+        (true, false, _) if count > 1 || sheet.table.is_turned => heading.group.clone(),
         (true, _, 1) => sheet.source.stem().into(),
         (true, ..) => format!("{} {}", sheet.source.stem(), rank + 1),
     }
-}
-
-/// The rows that bear one name.
-struct Group {
-    name: String,
-    rows: Vec<usize>,
-}
-
-/// The rows of each profile in a long table, or all rows as one. A blank name continues the one above.
-fn group_rows(sheet: &Sheet) -> Vec<Group> {
-    let all_as_one = || vec![Group { name: String::new(), rows: (0..sheet.rows()).collect() }];
-    if sheet.find(Role::Name).is_none() {
-        return all_as_one();
-    }
-    let mut groups: Vec<Group> = Vec::new();
-    let mut known = HashMap::new();
-    let mut current = 0;
-    let specimens = sheet.labels(Role::Specimen, |_| String::new());
-    for (row, name) in sheet.labels(Role::Name, |_| String::new()).into_iter().enumerate() {
-        if !name.is_empty() || groups.is_empty() {
-            current = *known.entry((name.clone(), &specimens[row])).or_insert(groups.len());
-            if current == groups.len() {
-                groups.push(Group { name, rows: Vec::new() });
-            }
-        }
-        groups[current].rows.push(row);
-    }
-    // A name on every row labels points, not profiles.
-    if groups.len() * 2 > sheet.rows() { all_as_one() } else { groups }
 }
 
 /// "3, 10 to 40".
@@ -97,17 +79,12 @@ fn stretches(lines: &[usize]) -> String {
     list(&lines.chunk_by(|a, b| a + 1 == *b).map(describe).collect::<Vec<_>>(), 20)
 }
 
-/// The places of the columns that have a role, from left to right.
-fn with_role(sheet: &Sheet, role: Role) -> Vec<usize> {
-    (0..sheet.roles.len()).filter(|&at| sheet.roles[at] == role).collect()
-}
-
 /// Fails if no column holds heights.
-fn require_heights(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<()> {
+fn require_heights(sheet: &Sheet) -> Result<()> {
     let last_with_text = sheet.table.columns.iter().rposition(|column| !column.texts.is_empty());
     if let (None, Some(at)) = (sheet.find(Role::Height), last_with_text) {
         // Heights that are written in some way that is no number are the likely cause.
-        sheet.values(at, notices)?;
+        sheet.numbers(at)?;
     }
     sheet.require(Role::Height)?;
     Ok(())
@@ -115,11 +92,8 @@ fn require_heights(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<()> {
 
 /// The x of each row in a table of heights alone, from the pin spacing.
 fn pin_positions(sheet: &Sheet, source: &Source) -> Result<Vec<f64>> {
-    let is_in_rows = Role::of_heading(&sheet.table.columns[0].label(0), &[Role::X]).is_some();
-    ensure!(!is_in_rows, Invalid, "x runs along the first row. Transpose the table, so that each profile is a column.");
     let spacing = source.spacing_mm("These are heights without positions. What is the pin spacing, in mm?")?;
-    let lines = &sheet.table.lines;
-    Ok(lines.iter().map(|&line| (line - lines[0]) as f64 * spacing).collect())
+    Ok(sheet.row_places().into_iter().map(|place| place * spacing).collect())
 }
 
 /// The first number that a column has in these rows.
@@ -141,11 +115,10 @@ fn complete_points(x: &[f64], y: &[f64], across: Option<&[f64]>, rows: &[usize])
 
 /// A trace for each group of rows in each column of heights. `xs` holds the values of the `positions` columns.
 fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec<Notice>) -> Result<Vec<Trace>> {
-    let heights = with_role(sheet, Role::Height);
+    let heights = sheet.all(Role::Height);
     let labels = sheet.optional(Role::Jrc, notices)?;
     let gains = sheet.optional(Role::SlopeGain, notices)?;
-    let specimens = sheet.find(Role::Specimen).map(|at| &sheet.table.columns[at]);
-    let groups = group_rows(sheet);
+    let groups = group_rows(sheet, positions.first().map(|_| xs[0].as_slice()));
     let across = sheet.optional(Role::Y, notices)?;
     let mut traces = Vec::new();
     let mut left_out = Vec::new();
@@ -154,12 +127,12 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
         // Pairs are matched in order, whichever of the two comes first. Otherwise x is the nearest one to the left.
         let nearest_left = positions.partition_point(|&x| x < at).saturating_sub(1);
         let x = if xs.len() == heights.len() { &xs[rank] } else { &xs[nearest_left] };
-        for Group { name: group, rows } in &groups {
-            let is_named_by_column = group.is_empty() || (groups.len() == 1 && heights.len() > 1);
-            let name = match (is_named_by_column, heights.len()) {
-                (true, _) => column_name(sheet, &heights, rank),
-                (false, 1) => group.clone(),
-                (false, _) => format!("{group} {}", sheet.name(at)),
+        for (Group { name: group, specimen, rows }, number) in groups.iter().zip(1..) {
+            let name = match (group.is_empty(), groups.len(), heights.len()) {
+                (true, 1, _) | (false, 1, 2..) => column_name(sheet, &heights, rank),
+                (true, ..) => format!("{} {number}", column_name(sheet, &heights, rank)),
+                (false, _, 1) => group.clone(),
+                (false, ..) => format!("{group} {}", sheet.name(at)),
             };
             let half_given = rows.iter().filter(|&&row| x[row].is_nan() != y[row].is_nan());
             let lines: Vec<usize> = half_given.map(|&row| sheet.table.lines[row]).collect();
@@ -168,7 +141,7 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
             }
             traces.push(Trace {
                 name,
-                specimen: specimens.map(|column| column.label(rows[0])).filter(|label| !label.is_empty()),
+                specimen: specimen.clone(),
                 measured_jrc: first_number(labels.as_deref(), rows),
                 slope_gain: first_number(gains.as_deref(), rows),
                 points: complete_points(x, &y, across.as_deref(), rows),
@@ -188,42 +161,39 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
     Ok(traces)
 }
 
-/// A note that names the columns of numbers that play no part, if there are any.
-fn unused_columns(sheet: &Sheet) -> Option<Notice> {
-    let with_numbers = with_role(sheet, Role::Unused).into_iter().filter(|&at| sheet.table.columns[at].numbers() > 0);
-    let names: Vec<&str> = with_numbers.map(|at| sheet.name(at)).collect();
-    if names.is_empty() {
-        return None;
+/// Asks for the unit of x if the profiles would have an unlikely length in it, unless the user has given it.
+fn check_length(sheet: &Sheet, x: usize, traces: &[Trace]) -> Result<()> {
+    let wanted = Wanted::of_role(Role::X);
+    let unit = sheet.unit(x, &wanted);
+    let extent = |trace: &Trace, axis: usize| Span::of(trace.points.iter().map(|point| point[axis])).width();
+    // A profile may stand on end, if all its coordinates are in one unit.
+    let length = Span::of(traces.iter().flat_map(|trace| [extent(trace, 0), extent(trace, 1)])).high;
+    let shown = significant(length, 3);
+    match unit.evidence {
+        Evidence::None if length > 0.0 && !(12.0..=30_000.0).contains(&length) => {
+            Err(ask_length_unit(&format!("The file gives no unit, and in mm the profile would be {shown} mm long.")))
+        }
+        Evidence::ExactName if length > 0.0 && !(0.5..=5e6).contains(&length) => {
+            let doubt = format!("With {} in {}, the profile would be {shown} mm long.", sheet.name(x), unit.symbol);
+            Err(sheet.ask_unit(&doubt, &sheet.all(Role::X), &wanted))
+        }
+        _ => Ok(()),
     }
-    Some(Notice::note(NoticeKind::LeftOut, format!("Not read as profiles: {}.", list(&names, 8))))
-}
-
-/// Asks for the unit if the file states none, and in mm the profiles would have an unlikely length.
-fn check_unit(sheet: &Sheet, positions: &[usize], traces: &[Trace]) -> Result<()> {
-    let states_unit = |&at: &usize| Role::X.unit().is_some_and(|mm| sheet.stated_unit(at, mm).is_some());
-    let is_known = positions.first().is_none_or(states_unit);
-    let extents = |trace: &Trace| [0, 1].map(|axis| Span::of(trace.points.iter().map(|point| point[axis])).width());
-    let length = Span::of(traces.iter().flat_map(extents)).high;
-    if !is_known && length > 0.0 && !(12.0..=30_000.0).contains(&length) {
-        let length = significant(length, 3);
-        let doubt = format!("The file gives no unit, and in mm the profile would be {length} mm long.");
-        return Err(ask_length_unit(&doubt));
-    }
-    Ok(())
 }
 
 /// The traces of one file in mm, and what was converted or left out on the way.
 pub fn read(source: &Source, context: &Context) -> Result<(Vec<Trace>, Vec<Notice>)> {
     let sheet = Sheet::load(&SCHEMA, source, context)?;
-    let mut notices = sheet.table.notices.clone();
-    require_heights(&sheet, &mut notices)?;
-    let positions = with_role(&sheet, Role::X);
+    let mut notices = sheet.notices(|at| sheet.role(at) != Role::Unused);
+    require_heights(&sheet)?;
+    let positions = sheet.all(Role::X);
     let mut xs = positions.iter().map(|&at| sheet.values(at, &mut notices)).collect::<Result<Vec<_>>>()?;
     if xs.is_empty() {
         xs.push(pin_positions(&sheet, source)?);
     }
     let traces = traces(&sheet, &positions, &xs, &mut notices)?;
-    notices.extend(unused_columns(&sheet));
-    check_unit(&sheet, &positions, &traces)?;
+    if let Some(&x) = positions.first() {
+        check_length(&sheet, x, &traces)?;
+    }
     Ok((traces, notices))
 }

@@ -98,7 +98,7 @@ fn references(detail: &Detail, context: &Context) -> Result<Vec<(f64, Vec<[f64; 
         return Ok(BARTON_JRC.into_iter().enumerate().map(generate).collect());
     };
     let results = input.results(context)?;
-    let (measured, _) = input.measured(&results)?;
+    let (measured, _) = input.labels.of_profiles(&results);
     let jrcs: Vec<f64> = measured
         .into_iter()
         .zip(results.jrcs())
@@ -166,7 +166,7 @@ pub fn show(input: &Input, detail: &Detail, context: &Context) -> Result<Shown> 
         let mut document = Document::default();
         by_equation(analysis, &mut document);
         document.heading("Fractal dimension");
-        let (labels, _) = input.measured(&results).unwrap_or_default();
+        let (labels, _) = input.labels.of_profiles(&results);
         fractals(analysis, &results, &labels, &mut document);
         Ok(document)
     })?;

@@ -2,8 +2,11 @@
 
 pub mod columns;
 pub(crate) mod detail;
+pub(crate) mod doubt;
 pub(crate) mod example;
 mod fractals;
+mod groups;
+pub mod labels;
 mod results;
 mod roles;
 mod saved;
@@ -11,5 +14,6 @@ mod settings;
 pub(crate) mod show;
 pub(crate) mod with_study;
 
-pub use results::{ProfileSet, Results};
+pub use labels::{Labels, ListProfiles, Listed};
+pub use results::{ProfileKey, ProfileSet, Results};
 pub use settings::{Detail, Input};

@@ -5,14 +5,28 @@ use crate::job::Context;
 use base::text::{count, list};
 use base::{Notice, NoticeKind, Result, Trace, ensure};
 use rock::roughness::{Analysis, Preparation, SetJrc};
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+/// What a profile is known by. Unlike its name on the page, it stays the same when other files are added.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ProfileKey {
+    /// The name of its file, with a number if an earlier file has the same.
+    pub file: String,
+    /// Its name among the profiles of that file.
+    pub name: String,
+}
 
 /// The traces of all open files, as measured.
 #[derive(Default)]
 pub struct ProfileSet {
     /// In the order of the files, each under a name of its own.
     pub traces: Vec<Trace>,
+    /// One for each trace.
+    pub keys: Vec<ProfileKey>,
+    /// For each trace, the place of its file.
+    files: Vec<usize>,
     /// How the files were read, each remark once.
     pub notices: Vec<Notice>,
 }
@@ -29,19 +43,65 @@ pub struct Results {
     pub notices: Vec<Notice>,
 }
 
-/// Turns the second trace named "A" into "A (2)", and so on.
-fn number_repeated_names(traces: &mut [Trace]) {
+/// For each trace, whether another that differs from it in `apart` has the same name.
+fn shares_name<T: PartialEq>(traces: &[Trace], apart: impl Fn(usize) -> T) -> Vec<bool> {
+    let mut firsts: HashMap<&str, usize> = HashMap::new();
+    let mut shared = HashSet::new();
+    for (index, trace) in traces.iter().enumerate() {
+        let first = *firsts.entry(&trace.name).or_insert(index);
+        if apart(first) != apart(index) {
+            shared.insert(trace.name.as_str());
+        }
+    }
+    traces.iter().map(|trace| shared.contains(trace.name.as_str())).collect()
+}
+
+/// Turns the second "A" into "A (2)", and so on.
+fn number_repeats<'a>(names: impl Iterator<Item = &'a mut String>) {
     let mut seen: HashMap<String, usize> = HashMap::new();
-    for trace in traces {
-        let times = seen.entry(trace.name.clone()).or_default();
+    for name in names {
+        let times = seen.entry(name.clone()).or_default();
         *times += 1;
         if *times > 1 {
-            trace.name = format!("{} ({times})", trace.name);
+            *name = format!("{name} ({times})");
+        }
+    }
+}
+
+/// Puts its specimen before each name that another specimen has too.
+fn name_by_specimen(traces: &mut [Trace]) {
+    let is_shared = shares_name(traces, |index| &traces[index].specimen);
+    for (trace, _) in traces.iter_mut().zip(is_shared).filter(|(_, is_shared)| *is_shared) {
+        if let Some(specimen) = &trace.specimen {
+            trace.name = format!("{specimen}/{}", trace.name);
         }
     }
 }
 
 impl ProfileSet {
+    /// Adds the traces of the file at a place, each under a name of its own there.
+    fn add(&mut self, file: usize, file_name: &str, mut traces: Vec<Trace>) {
+        name_by_specimen(&mut traces);
+        number_repeats(traces.iter_mut().map(|trace| &mut trace.name));
+        self.keys.extend(traces.iter().map(|trace| ProfileKey { file: file_name.into(), name: trace.name.clone() }));
+        self.traces.extend(traces);
+        self.files.resize(self.traces.len(), file);
+    }
+
+    /// Tells traces of one name apart: by their specimen, then by their file, and last by a number.
+    fn make_names_distinct(&mut self, sources: &[Source]) {
+        let Self { traces, files, .. } = self;
+        name_by_specimen(traces);
+        let of_other_file = shares_name(traces, |index| sources[files[index]].stem());
+        for index in (0..traces.len()).filter(|&index| of_other_file[index]) {
+            let file = files[index];
+            let has_neighbour = files.get(index + 1) == Some(&file) || (index > 0 && files[index - 1] == file);
+            let stem = sources[file].stem();
+            traces[index].name = if has_neighbour { format!("{stem}/{}", traces[index].name) } else { stem.into() };
+        }
+        number_repeats(traces.iter_mut().map(|trace| &mut trace.name));
+    }
+
     /// Reads the files, within the limits on profiles and points. The result is remembered.
     pub fn load(sources: &[Source], context: &Context) -> Result<Rc<Self>> {
         context.remember(&sources, || {
@@ -49,11 +109,13 @@ impl ProfileSet {
             ensure!(sources.len() <= limits::PROFILES, Limit, "{too_many}");
             let mut set = Self::default();
             let mut points = 0;
-            for source in sources {
+            let mut file_names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
+            number_repeats(file_names.iter_mut());
+            for (file, source) in sources.iter().enumerate() {
                 let (traces, notices) =
                     super::columns::read(source, context).map_err(|error| error.within(&source.name))?;
                 points += traces.iter().map(|trace| trace.points.len()).sum::<usize>();
-                set.traces.extend(traces);
+                set.add(file, &file_names[file], traces);
                 ensure!(set.traces.len() <= limits::PROFILES, Limit, "{too_many}");
                 ensure!(
                     points <= limits::PROFILE_POINTS,
@@ -64,7 +126,7 @@ impl ProfileSet {
                 let fresh: Vec<Notice> = notices.into_iter().filter(|notice| !set.notices.contains(notice)).collect();
                 set.notices.extend(fresh);
             }
-            number_repeated_names(&mut set.traces);
+            set.make_names_distinct(sources);
             Ok(set)
         })
     }
@@ -113,6 +175,16 @@ impl Results {
     /// The measured points behind the analysis at `index`.
     pub fn trace(&self, index: usize) -> &Trace {
         &self.set.traces[self.indices[index]]
+    }
+
+    /// What the profile at `index` is known by.
+    pub fn key(&self, index: usize) -> &ProfileKey {
+        &self.set.keys[self.indices[index]]
+    }
+
+    /// The place of the file that the analysis at `index` comes from.
+    pub fn file(&self, index: usize) -> usize {
+        self.set.files[self.indices[index]]
     }
 
     /// Each profile's JRC by its headline equation.

@@ -1,110 +1,199 @@
-//! What each column of a table of profiles holds, judged by its heading and its values.
+//! What each column of a table of profiles holds, where its heading does not settle that.
 
-use crate::intake::Role;
-use base::stats;
-use base::text::words;
+use crate::intake::{Evidence, Planned, Role, holder};
+use base::stats::{correlation, finite, mean, median, sd};
+use base::text::{stem, words};
+use base::units::Dimension;
 use formats::{Column, Table};
 
-/// Whether a column runs one way, as positions do and heights do not.
-fn runs_evenly(values: &[f64]) -> bool {
-    let values = stats::finite(values.iter().copied());
-    let travel: f64 = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum();
-    values.len() > 2 && travel > 0.0 && (values[values.len() - 1] - values[0]).abs() > 0.98 * travel
+/// What instruments write beside the coordinates.
+const EXTRAS: &str = "valid validity flag flags quality status mask intensity reflectance confidence snr nx ny nz \
+    normal red green blue rgb time timestamp t temperature temp weight";
+
+/// Whether nine steps in ten have one size, as those of a position or a counter do.
+fn steps_evenly(column: &Column) -> bool {
+    let steps = column.steps();
+    let usual = median(&steps);
+    let even = steps.iter().filter(|step| (*step / usual - 1.0).abs() < 0.05).count();
+    steps.len() > 1 && 2 * steps.len() >= column.numbers() && 10 * even >= 9 * steps.len()
 }
 
-/// The role that a heading such as "x1", "P2 x" or "y_3" and the column's own values suggest.
-fn own_role(column: &Column, named: Option<Role>, columns: usize) -> Option<Role> {
-    let axis = |wanted: &[&str]| {
-        words(&column.heading.name)
-            .iter()
-            .any(|word| wanted.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit())))
-    };
-    let repeats = column.values.windows(2).filter(|pair| pair[0] == pair[1]).count() * 2 > column.values.len();
-    match named {
-        Some(Role::Name) if column.counts_rows() => Some(Role::Unused),
-        // A numeric column headed "Profile" holds heights, unless its values repeat as labels do.
-        Some(Role::Name | Role::Specimen) if column.is_numeric() && !repeats && columns <= 2 => None,
-        None if column.numbers() == 0 && column.texts.is_empty() => Some(Role::Unused),
-        None if axis(&["x"]) && runs_evenly(&column.values) => Some(Role::X),
-        None if axis(&["y", "z"]) => Some(Role::Height),
-        named => named,
-    }
-}
-
-/// Settles the roles that the headings leave open or get wrong.
-pub(super) fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
-    let columns = &table.columns;
-    for (column, role) in columns.iter().zip(roles.iter_mut()) {
-        *role = own_role(column, *role, columns.len());
-    }
-    settle_y_and_z(columns, roles);
-    choose_name(columns, roles);
-    let open = open_columns(columns, roles);
-    assign_x_and_heights(columns, &open, roles);
-}
-
-/// Of two columns headed y and z, leaves only one as the heights.
-fn settle_y_and_z(columns: &[Column], roles: &mut [Option<Role>]) {
-    let named = |name: &str| {
-        columns
-            .iter()
-            .position(|column| column.heading.name.eq_ignore_ascii_case(name))
-            .filter(|&at| roles[at] == Some(Role::Height))
-    };
-    if let Some((y, z)) = named("y").zip(named("z")) {
-        // A section in space: y is its second coordinate on the map, unless z is the one that stays put.
-        let (at, role) = if columns[z].span().width() == 0.0 { (z, Role::Unused) } else { (y, Role::Y) };
-        roles[at] = Some(role);
-    }
-}
-
-/// Where no column names the profiles, the specimen does, or else the first column of text.
-fn choose_name(columns: &[Column], roles: &mut [Option<Role>]) {
-    let text = (0..columns.len()).find(|&at| roles[at].is_none() && !columns[at].is_numeric());
-    let name = roles.iter().position(|role| *role == Some(Role::Specimen)).or(text);
-    if let Some(at) = name.filter(|_| !roles.contains(&Some(Role::Name))) {
-        roles[at] = Some(Role::Name);
-    }
+/// Whether each value is as far from the one before as from any other, which no profile's heights are.
+fn is_noise(column: &Column) -> bool {
+    let sizes: Vec<f64> = column.steps().into_iter().map(f64::abs).collect();
+    mean(&sizes) > 0.85 * sd(&finite(column.values.iter().copied()))
 }
 
 /// Whether a column could be the x of these heights. Tilted heights also run one way, but span far less than their x.
-fn is_position(column: &Column, heights: &Column) -> bool {
-    let least_ratio = if runs_evenly(&column.values) { 0.3 } else { 4.0 };
-    column.span().width() > least_ratio * heights.span().width()
+fn is_x_of(column: &Column, heights: &Column) -> bool {
+    let ratio = column.span().width() / heights.span().width();
+    let is_shuffled = || is_noise(column) && ratio > 4.0;
+    steps_evenly(column) || (column.runs_one_way() && ratio > 0.3) || is_shuffled()
 }
 
-/// The columns of numbers that have no role yet and may hold x or heights. Row counters and constants are left out.
-fn open_columns(columns: &[Column], roles: &[Option<Role>]) -> Vec<usize> {
-    let [has_x, has_name, has_height] = [Role::X, Role::Name, Role::Height].map(|role| roles.contains(&Some(role)));
-    if has_x && has_name && has_height {
-        return Vec::new();
+/// Whether a column's name or unit shows that it is no coordinate.
+fn is_extra(column: &Column, columns: &[Column]) -> bool {
+    let name = words(&column.heading.name);
+    let has = |wanted: &str| columns.iter().any(|column| column.heading.name.eq_ignore_ascii_case(wanted));
+    let is_colour = ["r", "g", "b"].contains(&name.concat().as_str()) && has("r") && has("g") && !has("c");
+    let is_other_quantity = column.heading.known_unit().is_some_and(|unit| unit.dimension != Dimension::Length);
+    is_colour || is_other_quantity || name.iter().any(|word| EXTRAS.split_whitespace().any(|extra| extra == word))
+}
+
+/// Settles the roles that the headings leave open or get wrong.
+pub(super) fn guess_roles(table: &Table, plan: &mut [Planned]) {
+    let columns = &table.columns;
+    let has_heights = holder(plan, Role::Height).is_some();
+    for (column, planned) in columns.iter().zip(plan.iter_mut()) {
+        review_heading(column, planned, table, has_heights);
     }
-    let mut open: Vec<usize> =
-        (0..columns.len()).filter(|&at| roles[at].is_none() && columns[at].is_numeric()).collect();
-    let width = |at: usize| columns[at].span().width();
-
-    let leads_another_x = open.len() == 3
-        && is_position(&columns[open[1]], &columns[open[2]])
-        && width(open[1]) > 4.0 * width(open[2])
-        && width(open[1]) > 0.2 * width(open[0]);
-    let is_counter = |at: usize| columns[at].counts_rows() && (has_x || (leads_another_x && at == 0));
-    let is_spare_constant = |at: usize| width(at) == 0.0 && (has_height || columns.len() > 2);
-    open.retain(|&at| !is_counter(at) && !is_spare_constant(at));
-    open
+    settle_y_and_z(columns, plan);
+    choose_x(table, plan);
+    choose_heights(columns, plan);
+    choose_name(columns, plan);
 }
 
-/// Makes the open columns heights. Where x is lacking, it is the first of them, or the first of each pair.
-fn assign_x_and_heights(columns: &[Column], open: &[usize], roles: &mut [Option<Role>]) {
-    let width = |at: usize| columns[at].span().width();
-    let is_x_of = |at: usize, heights: usize| is_position(&columns[at], &columns[heights]);
-    let has_x = roles.contains(&Some(Role::X));
-    let first_heights = open.get(1).copied().or(roles.iter().position(|role| *role == Some(Role::Height)));
-    let needs_x = !has_x && open.first().zip(first_heights).is_some_and(|(&at, heights)| is_x_of(at, heights));
-    let is_pair =
-        |pair: &[usize]| is_x_of(pair[0], pair[1]) && width(pair[0]) > width(pair[1]).max(0.2 * width(open[0]));
-    let paired = needs_x && open.len() >= 4 && open.len().is_multiple_of(2) && open.chunks(2).all(is_pair);
-    for (rank, &at) in open.iter().enumerate() {
-        let is_x = needs_x && (rank == 0 || (paired && rank % 2 == 0));
-        roles[at] = Some(if is_x { Role::X } else { Role::Height });
+/// Takes up headings such as "x1", "P2 y" or "Intensity", and gives up one such as "Profile" over heights.
+fn review_heading(column: &Column, planned: &mut Planned, table: &Table, has_heights: bool) {
+    let name = words(&column.heading.name);
+    let has_axis = |axis: &str| name.iter().any(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()) == axis);
+    let is_named_as_label = planned.named.is_some_and(Role::is_label);
+    let is_unnamed = table.has_header() && column.heading.text.is_empty();
+    if (is_named_as_label || is_unnamed) && column.counts_rows() {
+        planned.guess(Role::Unused);
+    } else if is_named_as_label && !has_heights && !column.is_whole() && 5 * column.steps().len() > column.numbers() {
+        planned.free();
+    } else if planned.named.is_some() || !column.is_numeric() {
+        // Its heading stands, or it is text.
+    } else if has_axis("x") && column.runs_one_way() && !is_extra(column, &table.columns) {
+        planned.settle(Role::X, Evidence::Alias);
+    } else if is_extra(column, &table.columns) && table.columns.len() > 2 {
+        planned.settle(Role::Unused, Evidence::Alias);
+    } else if has_axis("y") || has_axis("z") {
+        planned.settle(Role::Height, Evidence::DoubtfulName);
+    }
+}
+
+/// Of columns headed y and z, leaves one as the heights. The other is a coordinate on the map.
+fn settle_y_and_z(columns: &[Column], plan: &mut [Planned]) {
+    let heights =
+        || (0..plan.len()).filter(|&at| plan[at].role == Role::Height && plan[at].evidence >= Evidence::Alias);
+    let is_y = |&at: &usize| Role::recognise(&columns[at].heading.name, &[Role::Y]).is_some();
+    match (heights().filter(is_y).collect::<Vec<_>>().as_slice(), heights().find(|at| !is_y(at))) {
+        (&[_], Some(z)) if columns[z].span().width() == 0.0 => plan[z].guess(Role::Unused),
+        (&[y], Some(_)) if holder(plan, Role::X).is_none() => plan[y].guess(Role::X),
+        (&[y], Some(_)) if holder(plan, Role::Y).is_none() => plan[y].settle(Role::Y, Evidence::ExactName),
+        _ => {}
+    }
+    // "North" beside "South" is a profile, however it is tilted.
+    if let Some(y) = holder(plan, Role::Y).filter(|_| holder(plan, Role::Height).is_none()) {
+        plan[y].free();
+    }
+}
+
+/// The columns of numbers that nothing has been said of.
+fn open_columns(columns: &[Column], plan: &[Planned]) -> Vec<usize> {
+    (0..plan.len()).filter(|&at| plan[at].is_free() && plan[at].named.is_none() && columns[at].is_numeric()).collect()
+}
+
+/// Where no heading names x, finds it by its values: one for all heights, or one for each.
+fn choose_x(table: &Table, plan: &mut [Planned]) {
+    if holder(plan, Role::X).is_some() {
+        return;
+    }
+    let columns = &table.columns;
+    let named_heights = holder(plan, Role::Height);
+    let mut open = open_columns(columns, plan);
+    open.retain(|&at| columns[at].span().width() > 0.0);
+    if open.len() > 2 && columns[open[0]].counts_rows() && steps_evenly(&columns[open[1]]) {
+        plan[open.remove(0)].guess(Role::Unused);
+    }
+    let is_pair = |pair: &[usize]| {
+        let [x, heights] = [pair[0], pair[pair.len() - 1]].map(|at| &columns[at]);
+        x.runs_one_way() && x.span().width() > heights.span().width().max(0.2 * columns[open[0]].span().width())
+    };
+    if open.len() >= 4 && open.chunks(2).all(is_pair) {
+        open.iter().step_by(2).for_each(|&at| plan[at].guess(Role::X));
+        return;
+    }
+    let Some(heights) = named_heights.or(open.get(1).copied()) else { return };
+    let stem_of = |at: usize| stem(&columns[at].heading.name);
+    let are_a_series = table.has_header() && open.len() > 2 && open.iter().all(|&at| stem_of(at) == stem_of(heights));
+    let may_be_uneven = |at: usize| named_heights.is_some() || (at == open[0] && !are_a_series);
+    let even = open.iter().copied().find(|&at| steps_evenly(&columns[at]));
+    let uneven = || open.iter().copied().find(|&at| may_be_uneven(at) && is_x_of(&columns[at], &columns[heights]));
+    let Some(x) = even.or_else(uneven) else { return };
+    plan[x].guess(Role::X);
+    if table.has_header() {
+        if open.iter().any(|&at| at != x && steps_evenly(&columns[at])) {
+            plan[x].ask(format!("Is column {} the position along the profile?", columns[x].heading.name));
+        }
+    } else if columns.len() > 2 && x < 2 && is_straight_section(&columns[0], &columns[1]) {
+        plan[0].guess(Role::X);
+        plan[1].guess(Role::Y);
+        plan[2].guess(Role::Height);
+        plan[3..].iter_mut().for_each(|planned| planned.guess(Role::Unused));
+    }
+}
+
+/// Whether two columns are the coordinates of a straight line on the map, however it is sampled.
+fn is_straight_section(x: &Column, y: &Column) -> bool {
+    let is_constant = |column: &Column| column.span().width() == 0.0;
+    let is_linear = || correlation(&x.values, &y.values).abs() > 0.999_999;
+    is_constant(x) || is_constant(y) || (steps_evenly(x) && steps_evenly(y)) || is_linear()
+}
+
+/// Makes the remaining columns profiles, unless a heading names the heights, or their values cannot be any.
+fn choose_heights(columns: &[Column], plan: &mut [Planned]) {
+    if plan.iter().any(|planned| planned.role == Role::Height && planned.evidence >= Evidence::Alias) {
+        return;
+    }
+    let mut open = open_columns(columns, plan);
+    let is_flag = |column: &Column| column.is_whole() && column.span().width() <= 1.0;
+    let varies =
+        |&at: &usize| columns[at].span().width() > 0.0 && !is_flag(&columns[at]) && !steps_evenly(&columns[at]);
+    let varying: Vec<usize> = open.iter().copied().filter(varies).collect();
+    if !varying.is_empty() || holder(plan, Role::Height).is_some() {
+        open = varying;
+    }
+    open.iter().for_each(|&at| plan[at].guess(Role::Height));
+    let (noisy, smooth): (Vec<usize>, Vec<usize>) =
+        (0..plan.len()).filter(|&at| plan[at].role == Role::Height).partition(|&at| is_noise(&columns[at]));
+    let mut series: Vec<String> = smooth.iter().map(|&at| stem(&columns[at].heading.name)).collect();
+    series.dedup();
+    for at in noisy {
+        let name = &columns[at].heading.name;
+        if !series.is_empty() && !series.contains(&stem(name)) {
+            plan[at].ask(format!("The values of column {name} jump about as heights do not. Is it a profile?"));
+        }
+    }
+}
+
+/// Where no heading names the profiles, the specimen does, or else text that changes where a profile ends.
+fn choose_name(columns: &[Column], plan: &mut [Planned]) {
+    if holder(plan, Role::Name).is_some() {
+        return;
+    }
+    if let Some(at) = holder(plan, Role::Specimen) {
+        plan[at].role = Role::Name;
+        return;
+    }
+    let x = holder(plan, Role::X).map(|at| &columns[at]);
+    let usual_step = x.map_or(f64::NAN, |x| median(&x.steps()));
+    let names_profiles = |column: &Column| {
+        let changes: Vec<usize> =
+            column.texts.array_windows().filter(|[before, cell]| before.1 != cell.1).map(|[_, cell]| cell.0).collect();
+        match x {
+            Some(x) => {
+                let goes_on = |&row: &usize| (0.2..5.0).contains(&((x.values[row] - x.values[row - 1]) / usual_step));
+                !changes.is_empty() && !changes.iter().any(goes_on)
+            }
+            None => !changes.is_empty() && 10 * changes.len() < column.values.len(),
+        }
+    };
+    if let Some(at) =
+        (0..plan.len()).find(|&at| plan[at].is_free() && !columns[at].is_numeric() && names_profiles(&columns[at]))
+    {
+        plan[at].guess(Role::Name);
     }
 }

@@ -127,17 +127,12 @@ pub fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> Result<
     if let Some((heading, values)) = predicted {
         table = table.fixed(heading, 2, values);
     }
-    match input.measured(&results) {
-        Ok((measured, unmatched)) => {
-            if !unmatched.is_empty() {
-                document
-                    .warn(NoticeKind::Reading, format!("Measured JRC: no profile is named {}.", list(&unmatched, 8)));
-            }
-            if measured.iter().any(|value| value.is_finite()) {
-                table = table.fixed("Measured JRC", 2, measured);
-            }
-        }
-        Err(error) => document.fail(error),
+    let (measured, unmatched) = input.labels.of_profiles(&results);
+    if !unmatched.is_empty() {
+        document.warn(NoticeKind::Reading, format!("Measured JRC: no profile is named {}.", list(&unmatched, 8)));
+    }
+    if measured.iter().any(|value| value.is_finite()) {
+        table = table.fixed("Measured JRC", 2, measured);
     }
     document.table(
         table

@@ -94,7 +94,7 @@ pub fn classes_table(
 /// The profiles that have a measured JRC, as a table that a study can open.
 pub fn study_table(input: &Input, context: &Context) -> Result<ResultTable> {
     let results = input.results(context)?;
-    let (labels, _) = input.measured(&results)?;
+    let (labels, _) = input.labels.of_profiles(&results);
     let rows: Vec<usize> = (0..labels.len()).filter(|&row| labels[row].is_finite()).collect();
     ensure!(!rows.is_empty(), Missing, "No profile has a measured JRC yet. Type or paste the values, then try again.");
     // The coarsest, which every profile can give.

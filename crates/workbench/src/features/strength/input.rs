@@ -1,6 +1,7 @@
 //! Where the envelope's JRC comes from, and the JRC that the tests give.
 
 use super::columns::ShearTests;
+use crate::features::profiles::labels::{FromTests, from_tests};
 use crate::features::{profiles, surfaces};
 use crate::intake::{Sheet, Source};
 use crate::job::{Context, Job};
@@ -92,22 +93,21 @@ impl Input {
     }
 }
 
-/// Each specimen's back-calculated JRC, as the text that labels profiles.
+/// Matches the tests to profiles, and gives each of those the back-calculated JRC.
 #[derive(Serialize, Deserialize)]
-pub struct LabelsFromTests(pub Input);
+pub struct LabelsFromTests(pub Input, pub profiles::Input);
 
 impl Job for LabelsFromTests {
     const NAME: &str = "LabelsFromTests";
-    type Output = String;
+    type Output = FromTests;
 
-    fn run(self, context: &Context) -> Result<String> {
-        let Self(input) = self;
+    fn run(self, context: &Context) -> Result<FromTests> {
+        let Self(input, profiles) = self;
         let source = input.tests.as_ref().ok_or_else(|| error!(Missing, "No shear tests are open."))?;
-        let (tests, analyses) = input.back_analyses(source, context)?;
-        let usable = tests.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.can_label());
-        let lines: Vec<String> =
-            usable.map(|(test, analysis)| format!("{}\t{:.2}", test.specimen, analysis.joint.jrc)).collect();
-        ensure!(!lines.is_empty(), Missing, "No test has a JRC yet. Give JCS and the residual friction angle.");
-        Ok(lines.join("\n"))
+        let (table, analyses) = input.back_analyses(source, context)?;
+        let usable = table.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.can_label());
+        let tests: Vec<_> = usable.map(|(test, analysis)| (test, analysis.joint.jrc)).collect();
+        ensure!(!tests.is_empty(), Missing, "No test has a JRC yet. Give JCS and the residual friction angle.");
+        from_tests(&tests, table.are_named, &*profiles.results(context)?)
     }
 }

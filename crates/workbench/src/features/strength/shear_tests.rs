@@ -101,7 +101,7 @@ pub(super) fn shear_tests(
     document: &mut Document,
     context: &Context,
 ) -> Result<()> {
-    let (ShearTests { tests, notices }, analyses) = input.back_analyses(source, context)?;
+    let (ShearTests { tests, notices, .. }, analyses) = input.back_analyses(source, context)?;
     let typed_jcs = input.settings.jcs()?;
     let fit = fit_jrc(&tests, &analyses);
     let usable = usable(&analyses);

@@ -135,10 +135,17 @@ fn published(model: &Published, data: &Dataset) -> Result<Candidate> {
     Ok(Candidate::single(ModelId(model.id.into()), Learner::Formula(settings)))
 }
 
-/// A typed formula, read against this table's columns.
-fn typed(TypedFormula { text, limits, .. }: &TypedFormula, data: &Dataset) -> Result<Learner> {
-    let columns = Columns { inputs: &data.inputs, target: &data.target, others: &data.unused };
-    let Typed { formula, near_misses } = Typed::parse(text, &columns)?;
+impl TypedFormula {
+    /// The formula, read against a table's columns.
+    pub fn parse(&self, data: &Dataset) -> Result<Typed> {
+        Typed::parse(&self.text, &Columns { inputs: &data.inputs, target: &data.target, others: &data.unused })
+    }
+}
+
+/// A typed formula, to be fitted.
+fn typed(typed: &TypedFormula, data: &Dataset) -> Result<Learner> {
+    let Typed { formula, near_misses } = typed.parse(data)?;
+    let limits = &typed.limits;
     // A name that has limits was confirmed as a parameter when the formula was added.
     match near_misses.iter().find(|miss| !limits.iter().any(|limit| limit.name == miss.parameter)) {
         Some(miss) => Err(error!(Invalid, "{} Add the formula again to say which.", miss.question())),

@@ -1,6 +1,7 @@
 //! The columns of a study's table, and of rows to predict.
 
-use crate::intake::{Role, Schema};
+use crate::intake::{Evidence, Planned, Role, Schema, holder};
+use base::units::Dimension;
 use formats::Table;
 use rock::tunnel::Published;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub static SCHEMA: Schema = Schema {
         ]
     },
     guess: guess_roles,
+    is_marked_by,
     ..Schema::TABLE
 };
 
@@ -25,7 +27,7 @@ pub static ROWS: Schema = Schema {
     key: "rows",
     roles: {
         use crate::intake::Role::*;
-        &[Input, Unused, Name, Bi, Ucs, Alpha, Dpw, Bts, Z2, Rp, Sf, Iave, Sdi, Sdh, Rave, Rmax]
+        &[Input, Unused, Name, Chainage, Bi, Ucs, Alpha, Dpw, Bts, Z2, Rp, Sf, Iave, Sdi, Sdh, Rave, Rmax]
     },
     ..Schema::TABLE
 };
@@ -55,33 +57,52 @@ pub(super) fn preset_of(target: Role, has: impl Fn(Role) -> bool) -> Preset {
     }
 }
 
-/// The column to predict: the one marked as target, or else the rate, or else JRC.
-pub(super) fn target_of(roles: &[Role]) -> Option<usize> {
-    [Role::Target, Role::Rop, Role::Jrc].into_iter().find_map(|wanted| roles.iter().position(|role| *role == wanted))
+/// The column to predict.
+pub(super) fn target_of(plan: &[Planned]) -> Option<usize> {
+    plan.iter().position(|planned| planned.role.is_target())
 }
 
-/// Numbers that vary are inputs, and the last of them is the target if none is named. A preset takes only its own.
-fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
-    let named: Vec<Role> = roles.iter().map(|role| role.unwrap_or(Role::Unused)).collect();
-    let is_plain =
-        target_of(&named).is_none_or(|at| preset_of(named[at], |role| named.contains(&role)) == Preset::Plain);
-    let numeric = table.columns.iter().filter(|column| column.is_numeric()).count();
-    let mut guessed = Vec::new();
-    let unnamed: Vec<_> = table.columns.iter().enumerate().filter(|(at, _)| roles[*at].is_none()).collect();
-    for (at, column) in unnamed {
-        let counts_rows = numeric > 2 && column.numbers_every_row();
-        if column.is_numeric() && is_plain && !counts_rows {
-            roles[at] = Some(Role::Input);
-            guessed.push(at);
-        } else if column.numbers() == 0 && !column.texts.is_empty() && !roles.contains(&Some(Role::Class)) {
-            let kinds: HashSet<&str> = column.texts.iter().map(|(_, text)| text.as_str()).collect();
-            roles[at] = (2..=7).contains(&kinds.len()).then_some(Role::Class);
+/// A rate or a JRC, beside two or more of the things that it is known to depend on.
+fn is_marked_by(_: &Table, plan: &[Planned]) -> bool {
+    let is_known = |planned: &&Planned| planned.role.property().is_some() || planned.role.statistic().is_some();
+    let has_rate_along_tunnel = holder(plan, Role::Rop).and(holder(plan, Role::Chainage)).is_some();
+    target_of(plan).is_some() && (plan.iter().filter(is_known).count() >= 2 || has_rate_along_tunnel)
+}
+
+/// A rate in mm per revolution is no ROP. It is the target, as it is, unless another column is.
+fn settle_penetration(table: &Table, plan: &mut [Planned]) {
+    for (at, column) in table.columns.iter().enumerate() {
+        let is_per_turn = column.heading.known_unit().is_some_and(|unit| unit.dimension == Dimension::Penetration);
+        if is_per_turn && Role::recognise(&column.heading.name, &[Role::Rop]).is_some() {
+            plan[at].free();
+            let role = if target_of(plan).is_none() { Role::Target } else { Role::Unused };
+            plan[at].settle(role, Evidence::DoubtfulName);
         }
     }
-    let last_input = (0..roles.len())
-        .rev()
-        .find(|&at| roles[at].is_some_and(is_input) && (guessed.contains(&at) || named[at] != Role::Input));
-    if let Some(at) = last_input.filter(|_| target_of(&named).is_none()) {
-        roles[at] = Some(Role::Target);
+}
+
+/// Numbers are inputs, and the last of them is the target if none is named. A preset takes only its own inputs.
+fn guess_roles(table: &Table, plan: &mut [Planned]) {
+    settle_penetration(table, plan);
+    let target = target_of(plan).map(|at| plan[at].role);
+    let is_plain = target.is_none_or(|target| preset_of(target, |role| holder(plan, role).is_some()) == Preset::Plain);
+    let numeric = table.columns.iter().filter(|column| column.is_numeric()).count();
+    for (at, column) in table.columns.iter().enumerate() {
+        // A second chainage, name or target would give the answer away, or mean nothing.
+        let is_second = plan[at].named.is_some_and(|named| !is_input(named) || Some(named) == target);
+        if !plan[at].is_free() || is_second {
+            continue;
+        }
+        if column.is_numeric() && is_plain && !(numeric > 2 && column.numbers_every_row()) {
+            plan[at].guess(Role::Input);
+        } else if column.numbers() == 0 && holder(plan, Role::Class).is_none() {
+            let kinds: HashSet<&str> = column.texts.iter().map(|(_, text)| text.as_str()).collect();
+            if (2..=7).contains(&kinds.len()) {
+                plan[at].guess(Role::Class);
+            }
+        }
+    }
+    if let Some(last) = plan.iter_mut().rfind(|planned| is_input(planned.role)).filter(|_| target.is_none()) {
+        last.guess(Role::Target);
     }
 }

@@ -18,6 +18,7 @@ mod saved;
 mod scene;
 mod settings;
 pub(crate) mod show;
+mod usable;
 mod view;
 mod work;
 

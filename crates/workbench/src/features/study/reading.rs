@@ -2,21 +2,22 @@
 
 use super::checks::{find_copies, leakage};
 use super::columns::{Preset, SCHEMA, is_input, preset_of, target_of};
-use super::dataset::{Dataset, FEWEST_ROWS, Labels};
-use crate::intake::{Role, Sheet, Source, Variable};
+use super::dataset::{Dataset, Labels};
+use super::usable::usable_rows;
+use crate::intake::{ReadFrom, Role, Sheet, Source, Variable, Wanted};
 use crate::job::Context;
 use base::stats::{Span, median, pick};
-use base::text::{count, list, significant};
-use base::{Level, Notice, NoticeKind, Result, ensure, error};
+use base::text::{list, significant};
+use base::{Notice, NoticeKind, Result, ensure, error};
 use rock::tunnel::Published;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 /// The numbers in one column of the table.
-struct Column {
+pub(super) struct Column {
     /// Its place in the table.
-    at: usize,
-    values: Vec<f64>,
+    pub at: usize,
+    pub values: Vec<f64>,
 }
 
 impl Column {
@@ -37,11 +38,11 @@ struct Numbers {
 impl Dataset {
     /// Reads a table, or recalls it. Fails if it has too few complete rows, or no target or input that varies.
     pub fn load(source: &Source, context: &Context) -> Result<Rc<Self>> {
-        context.remember(source, || Self::read(&*Sheet::load(&SCHEMA, source, context)?))
+        context.remember(source, || Self::read(&Sheet::load(&SCHEMA, source, context)?))
     }
 
     fn read(sheet: &Sheet) -> Result<Self> {
-        let mut notices = sheet.table.notices.clone();
+        let mut notices = sheet.notices(|at| sheet.role(at) != Role::Unused);
         let Numbers { rows, inputs, target, chainage_m } = read_numbers(sheet, &mut notices)?;
         let y = target.values;
         let target = variable(sheet, target.at, &y);
@@ -86,8 +87,8 @@ impl Dataset {
 
 /// The inputs, the target and the chainage, without the rows that lack one of them.
 fn read_numbers(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<Numbers> {
-    let target = target_of(&sheet.roles).ok_or_else(|| sheet.missing("a target to predict"))?;
-    let preset = preset_of(sheet.roles[target], |role| sheet.find(role).is_some());
+    let target = target_of(&sheet.plan).ok_or_else(|| sheet.missing("a target to predict"))?;
+    let preset = preset_of(sheet.role(target), |role| sheet.find(role).is_some());
     let inputs = input_places(sheet, target, preset);
     let mut columns = Vec::new();
     for at in inputs.iter().copied().chain([target]).chain(sheet.find(Role::Chainage)) {
@@ -105,72 +106,25 @@ fn read_numbers(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<Numbers> {
 
 /// Where the inputs are in the table. A preset's come in the paper's order, whatever the file's.
 fn input_places(sheet: &Sheet, target: usize, preset: Preset) -> Vec<usize> {
-    let mut inputs: Vec<usize> =
-        (0..sheet.roles.len()).filter(|&at| at != target && is_input(sheet.roles[at])).collect();
+    let mut inputs: Vec<usize> = (0..sheet.plan.len()).filter(|&at| at != target && is_input(sheet.role(at))).collect();
     if preset != Preset::Plain {
         let order: Vec<Role> = Role::properties().chain(Role::statistics()).collect();
-        inputs.sort_by_key(|&at| order.iter().position(|role| *role == sheet.roles[at]).unwrap_or(order.len()));
+        inputs.sort_by_key(|&at| order.iter().position(|role| *role == sheet.role(at)).unwrap_or(order.len()));
     }
     inputs
 }
 
-/// The rows that have a usable value in every column. Fails if they are too few.
-fn usable_rows(sheet: &Sheet, columns: &[Column], preset: Preset, notices: &mut Vec<Notice>) -> Result<Vec<usize>> {
-    let needed: Vec<_> = columns.iter().map(|column| (column.at, &column.values[..])).collect();
-    let mut rows = sheet.complete_rows(&needed, notices);
-    if preset == Preset::Tbm {
-        keep_positive(sheet, columns, &mut rows, notices)?;
-    }
-    let gaps = notices
-        .iter()
-        .filter(|notice| notice.level == Level::Warning)
-        .map(|notice| notice.text.chars().take(200).collect::<String>());
-    ensure!(
-        rows.len() >= FEWEST_ROWS,
-        Missing,
-        "A study needs at least {FEWEST_ROWS} complete rows, and this table has {}. {}",
-        rows.len(),
-        gaps.collect::<String>()
-    );
-    Ok(rows)
-}
-
-/// Refuses values that M1 to M6 cannot take the logarithm of, unless the user has agreed to leave their rows out.
-fn keep_positive(sheet: &Sheet, columns: &[Column], rows: &mut Vec<usize>, notices: &mut Vec<Notice>) -> Result<()> {
-    let fault = |row: usize| {
-        let Column { at, values } = columns.iter().find(|column| {
-            let role = sheet.roles[column.at];
-            let value = column.values[row];
-            role.impossible(value).is_some() || (role == Role::Alpha && value == 0.0)
-        })?;
-        Some(format!("{}: {} is {}", sheet.place(row, *at), sheet.roles[*at].label(), significant(values[row], 4)))
-    };
-    let faults: Vec<String> = rows.iter().filter_map(|&row| fault(row)).collect();
-    if !faults.is_empty() {
-        let problem = format!(
-            "{}. The rate formulas take logarithms and powers, so each value must be above 0, and α at most 90°. \
-             Correct the file, or leave out such rows.",
-            list(&faults, 5)
-        );
-        sheet.source.confirm(problem, &format!("Leave out {}", count(faults.len(), "row")))?;
-        notices.push(Notice::warning(
-            NoticeKind::LeftOut,
-            format!("{} left out. {}.", count(faults.len(), "row"), list(&faults, 200)),
-        ));
-        rows.retain(|&row| fault(row).is_none());
-    }
-    Ok(())
-}
-
 /// A column as a variable, under a name that no other column has.
 fn variable(sheet: &Sheet, at: usize, values: &[f64]) -> Variable {
-    let role = sheet.roles[at];
+    let role = sheet.role(at);
     let heading = &sheet.table.columns[at].heading;
-    let named = Variable::of_role(role, Span::of(values.iter().copied()), median(values));
+    let unit = sheet.unit(at, &Wanted::of_role(role));
+    let origin = Some(ReadFrom { heading: heading.text.clone(), unit: unit.symbol.clone(), factor: unit.factor });
+    let named = Variable { origin, ..Variable::of_role(role, Span::of(values.iter().copied()), median(values)) };
     if !matches!(role, Role::Input | Role::Target) {
         return named;
     }
-    let twins = |same: &dyn Fn(usize) -> bool| (0..sheet.roles.len()).filter(|&other| same(other)).count() > 1;
+    let twins = |same: &dyn Fn(usize) -> bool| (0..sheet.plan.len()).filter(|&other| same(other)).count() > 1;
     let name = if !twins(&|other| sheet.name(other) == heading.name) {
         heading.name.clone()
     } else if !twins(&|other| sheet.table.columns[other].heading.text == heading.text) {
@@ -178,26 +132,26 @@ fn variable(sheet: &Sheet, at: usize, values: &[f64]) -> Variable {
     } else {
         format!("{} {}", heading.name, at + 1)
     };
-    let unit = if name == heading.text { String::new() } else { heading.unit.clone() };
+    let unit = if name == heading.text && !heading.unit.is_empty() { String::new() } else { unit.symbol };
     Variable { unit, name, ..named }
 }
 
 /// The names of the columns that might have been inputs and are not. It adds a notice of why.
 fn unused_columns(sheet: &Sheet, constant: &[Column], notices: &mut Vec<Notice>) -> Vec<String> {
     let is_unused = |&at: &usize| {
-        let role = sheet.roles[at];
+        let role = sheet.role(at);
         let column = &sheet.table.columns[at];
         !column.heading.text.is_empty() && (role == Role::Unused || role.is_label() && column.is_numeric())
     };
     let unused: Vec<usize> =
-        (0..sheet.roles.len()).filter(is_unused).chain(constant.iter().map(|column| column.at)).collect();
-    let described = |&at: &usize| match sheet.roles[at] {
-        Role::Unused => sheet.name(at).into(),
-        role if role.is_label() => format!("{} (read as {})", sheet.name(at), role.label()),
-        _ => format!("{} (constant)", sheet.name(at)),
+        (0..sheet.plan.len()).filter(is_unused).chain(constant.iter().map(|column| column.at)).collect();
+    let described = |&at: &usize| match sheet.role(at) {
+        Role::Unused => None,
+        role if role.is_label() => Some(format!("{} (read as {})", sheet.name(at), role.label())),
+        _ => Some(format!("{} (constant)", sheet.name(at))),
     };
-    if !unused.is_empty() {
-        let described: Vec<String> = unused.iter().map(described).collect();
+    let described: Vec<String> = unused.iter().filter_map(described).collect();
+    if !described.is_empty() {
         notices.push(Notice::note(NoticeKind::LeftOut, format!("Not used as inputs: {}.", list(&described, 12))));
     }
     unused.into_iter().map(|at| sheet.name(at).into()).collect()

@@ -2,7 +2,7 @@
 
 use super::fitted::Study;
 use super::model_id::ModelId;
-use super::settings::{Settings, TypedFormula, Validation};
+use super::settings::{Settings, TypedFormula};
 use super::view::{ExploreSettings, MixtureSettings, RaceSettings, Subject, TypedRow, View};
 use crate::intake::Source;
 use learn::formula::Limit;
@@ -79,11 +79,6 @@ impl Work {
     /// The finished fit, if it still counts.
     pub fn current(&self) -> Option<&Study> {
         self.fitted.as_ref().filter(|study| self.is_answered_by(study))
-    }
-
-    /// The settings that would suit another table too.
-    pub fn general_settings(&self) -> Settings {
-        Settings { formulas: Vec::new(), interval_mm: None, validation: Validation::Automatic, ..self.settings.clone() }
     }
 
     /// Adds a formula under a number of its own.

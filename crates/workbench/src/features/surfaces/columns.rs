@@ -1,18 +1,24 @@
 //! A scan in any accepted form to points in mm.
 
-use crate::intake::{Limits, Preview, Role, Schema, Sheet, Source, ask_length_unit, limits};
+use super::matrix::{self, is_matrix};
+use crate::intake::{
+    Evidence, Limits, Planned, Preview, Role, Schema, Sheet, Source, Wanted, ask_length_unit, holder, limits,
+    read_table,
+};
 use crate::job::Context;
-use base::stats::{Span, finite, mean, quantile, sorted};
-use base::text::{count, significant};
+use base::stats::{Span, correlation, quantile, sorted};
+use base::text::{count, list, significant};
 use base::{Mesh, Notice, NoticeKind, Result, ensure};
-use formats::mesh::{Format, check_points};
+use formats::mesh::Format;
 use formats::{Column, Table};
+use std::rc::Rc;
 
 /// A scan as a table of points or a matrix of heights.
 pub static SCHEMA: Schema = Schema {
     key: "scan",
     roles: &[Role::X, Role::Y, Role::Height, Role::Unused],
     guess: guess_roles,
+    is_marked_by,
     is_geometry: true,
     may_be_grid: true,
     limits: Limits {
@@ -36,83 +42,53 @@ pub struct Points {
     pub notices: Vec<Notice>,
 }
 
-/// A cloud has a few columns, of which x, y and z come first unless they are named. A grid has many, or else ones that
-/// each follow the one before, as neighbouring lines of heights do and y, z and colours do not.
-fn is_grid(table: &Table) -> bool {
-    let named = table
-        .columns
-        .iter()
-        .filter(|column| Role::recognise(&column.heading.name, &[Role::X, Role::Y, Role::Height]).is_some());
-    let follows = |pair: &[Column]| {
-        let [a, b] = [0, 1].map(|k| &pair[k].values[1..]);
-        let gaps = finite(a.iter().zip(b).map(|(a, b)| (a - b).abs()));
-        let [a, b] = [a, b].map(|values| Span::of(values.iter().copied()).width());
-        mean(&gaps) < 0.2 * a.min(b)
-    };
-    named.count() < 3
-        && (table.columns.len() > 12 || table.columns.len() > 4 && table.columns[1..].windows(2).all(follows))
+/// Columns x, y and z whose points spread over an area, and no names that would make them sections.
+fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
+    let is_bare = !table.has_header() && table.columns.len() == 3;
+    let named = [Role::X, Role::Y, Role::Height].map(|role| holder(plan, role));
+    let [Some(x), Some(y), Some(_)] = (if is_bare { [Some(0), Some(1), Some(2)] } else { named }) else { return false };
+    let [x, y] = [x, y].map(|at| &table.columns[at]);
+    let widths = Span::of([x, y].map(|column| column.span().width()));
+    let is_area = widths.low > 0.15 * widths.high && correlation(&x.values, &y.values).abs() < 0.9;
+    let is_name = |column: &Column| Role::recognise(&column.heading.name, &[Role::Name, Role::Specimen]).is_some();
+    // Without headings, x beside two profiles would look the same but for running from end to end just once.
+    let is_one_line = is_bare && (x.values.is_sorted_by(|a, b| a < b) || !x.runs_one_way() && !y.runs_one_way());
+    is_area && !is_one_line && !table.columns.iter().any(|column| is_name(column) && !column.counts_rows())
 }
 
 /// The first columns of numbers stand in for whichever of x, y and z is not named.
-fn guess_roles(table: &Table, roles: &mut [Option<Role>]) {
-    // A lone E is an easting here, though among profiles it is a name.
-    let easting = table.columns.iter().position(|column| column.heading.name.eq_ignore_ascii_case("e"));
-    if let Some(at) = easting.filter(|&at| roles[at].is_none() && !roles.contains(&Some(Role::X))) {
-        roles[at] = Some(Role::X);
-    }
-    for role in [Role::X, Role::Y, Role::Height] {
-        let counts_rows = |column: &Column| table.columns.len() > 3 && column.numbers_every_row();
-        let open = (0..roles.len())
-            .find(|&at| roles[at].is_none() && table.columns[at].is_numeric() && !counts_rows(&table.columns[at]));
-        if let Some(at) = open.filter(|_| !roles.contains(&Some(role))) {
-            roles[at] = Some(role);
-        }
-    }
-}
-
-/// The columns of a scan that could not be used, so that the user can correct their roles.
-pub fn preview_of_refused(source: &Source, context: &Context) -> Option<Preview> {
-    let bytes = context
-        .bytes(&source.file.id)
-        .ok()
-        .filter(|bytes| bytes.len() < 20_000_000 && Format::of(&source.name, bytes).is_none())?;
-    Sheet::read(&SCHEMA, &bytes, source).ok().filter(|sheet| !is_grid(&sheet.table)).map(|sheet| sheet.preview())
-}
-
-/// Whether values step evenly, as the coordinates along the edge of a grid do.
-fn is_axis(values: &[f64]) -> bool {
-    let step = (values[values.len() - 1] - values[0]) / (values.len() - 1) as f64;
-    step != 0.0 && values.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 0.05)
-}
-
-/// A matrix of heights, with or without x along its top and y down its side. Also says whether it had them.
-fn grid_points(sheet: &Sheet) -> Result<(Vec<[f64; 3]>, bool)> {
-    let columns =
-        (0..sheet.roles.len()).map(|at| sheet.values_in(at, None, &mut Vec::new())).collect::<Result<Vec<_>>>()?;
-    check_points((columns.len() - 1) * (sheet.rows() - 1))?;
-    ensure!(sheet.rows() > 3, Invalid, "A matrix of heights needs more than three rows.");
-    let top: Vec<f64> = match sheet.table.has_header {
-        true => sheet.table.columns[1..].iter().map(|column| column.heading.text.parse().unwrap_or(f64::NAN)).collect(),
-        false => columns[1..].iter().map(|column| column[0]).collect(),
+fn guess_roles(table: &Table, plan: &mut [Planned]) {
+    let columns = &table.columns;
+    let is_open = |&at: &usize| {
+        let counts_rows = columns.len() > 3 && columns[at].numbers_every_row();
+        plan[at].is_free() && columns[at].is_numeric() && !counts_rows
     };
-    let skip = usize::from(!sheet.table.has_header);
-    let has_axes = is_axis(&top) && is_axis(&columns[0][skip..]);
-    let mut points = Vec::new();
-    if has_axes {
-        for (column, x) in columns[1..].iter().zip(top) {
-            points.extend(column.iter().zip(&columns[0]).skip(skip).map(|(&z, &y)| [x, y, z]));
-        }
-    } else {
-        let spacing = sheet.source.spacing_mm("This is a matrix of heights. How far apart are its points, in mm?")?;
-        let unit = sheet.source.length_unit().map_or(1.0, |unit| 1e3 * unit.size);
-        for (i, column) in columns.iter().enumerate() {
-            let y = |line: usize| (line - sheet.table.lines[0]) as f64 * spacing;
-            points.extend(
-                column.iter().zip(&sheet.table.lines).map(|(z, &line)| [i as f64 * spacing, y(line), z * unit]),
-            );
-        }
+    let mut open: Vec<usize> = (0..plan.len()).filter(is_open).collect();
+    let mut lacking: Vec<Role> = [Role::X, Role::Y, Role::Height].into();
+    lacking.retain(|&role| holder(plan, role).is_none());
+    // Here a lone E or N is a coordinate, however the points are ordered.
+    lacking.retain(|&role| {
+        let named = open.iter().position(|&at| Role::recognise(&columns[at].heading.name, &[role]).is_some());
+        named.map(|rank| plan[open.remove(rank)].settle(role, Evidence::DoubtfulName)).is_none()
+    });
+    for (&at, &role) in open.iter().zip(&lacking) {
+        plan[at].guess(role);
     }
-    Ok((points, has_axes))
+    if table.has_header() && !lacking.is_empty() && open.len() > lacking.len() {
+        let names: Vec<&str> = open[..lacking.len()].iter().map(|&at| columns[at].heading.name.as_str()).collect();
+        let roles: Vec<&str> = lacking.iter().map(|role| role.label()).collect();
+        plan[open[0]].ask(format!("No heading names {}. Take them from {}?", list(&roles, 3), list(&names, 3)));
+    }
+}
+
+/// The plan for a scan that is a table. Its cells are not remembered, since they can be very many.
+pub fn sheet(bytes: &[u8], source: &Source) -> Result<Sheet> {
+    Ok(Sheet::new(&SCHEMA, Rc::new(read_table(bytes, &source.answers, &SCHEMA)?), source))
+}
+
+/// The plan as the user sees it: with columns for a cloud of points, and without for a matrix.
+pub fn preview(sheet: &Sheet) -> Preview {
+    if is_matrix(&sheet.table) { matrix::preview(sheet) } else { sheet.preview(&[]) }
 }
 
 /// A point for each row of a table with columns of x, y and z.
@@ -131,23 +107,25 @@ pub fn read(source: &Source, context: &Context) -> Result<Points> {
     let length_unit = Some(source.length_unit().map_or("mm", |unit| unit.symbol).into());
     let preview = Preview { length_unit, ..Preview::default() };
     let mut scan = Points { mesh: Mesh::default(), preview, notices: Vec::new() };
-    let mut in_mm = false;
+    let mut is_bare_axis = [true; 3];
     let mut holes_are_expected = false;
     if let Some(format) = Format::of(&source.name, &bytes) {
         scan.mesh = format.read(&bytes)?;
     } else {
-        let sheet = Sheet::read(&SCHEMA, &bytes, source)?;
+        let sheet = sheet(&bytes, source)?;
         drop(bytes);
-        scan.notices.clone_from(&sheet.table.notices);
-        if is_grid(&sheet.table) {
-            let (points, has_axes) = grid_points(&sheet)?;
-            scan.mesh.points = points;
-            in_mm = !has_axes;
+        scan.preview = self::preview(&sheet);
+        if is_matrix(&sheet.table) {
+            scan.notices.clone_from(&sheet.table.notices);
+            (scan.mesh.points, is_bare_axis) = matrix::points(&sheet)?;
             holes_are_expected = true;
         } else {
+            scan.notices = sheet.notices(|at| sheet.role(at) != Role::Unused);
             scan.mesh.points = cloud_points(&sheet, &mut scan.notices)?;
-            in_mm = Role::X.unit().zip(sheet.find(Role::X)).is_some_and(|(mm, at)| sheet.stated_unit(at, mm).is_some());
-            scan.preview = sheet.preview();
+            let is_bare = |role: Role| {
+                sheet.find(role).is_some_and(|at| sheet.unit(at, &Wanted::of_role(role)).evidence == Evidence::None)
+            };
+            is_bare_axis = [Role::X, Role::Y, Role::Height].map(is_bare);
         }
     }
     let holes = drop_holes(&mut scan.mesh);
@@ -163,8 +141,8 @@ pub fn read(source: &Source, context: &Context) -> Result<Points> {
         "This scan has {}, too few for a surface.",
         count(scan.mesh.points.len(), "point")
     );
-    if !in_mm {
-        to_mm(&mut scan, source)?;
+    if is_bare_axis[0] {
+        to_mm(&mut scan, source, is_bare_axis)?;
     }
     Ok(scan)
 }
@@ -184,15 +162,15 @@ fn span_of_most(points: &[[f64; 3]], axis: usize) -> Span {
     Span::of(values().filter(|value| near.contains(*value)))
 }
 
-/// Scales a scan that states no unit: by the user's answer, or as mm unless its size speaks against that.
-fn to_mm(scan: &mut Points, source: &Source) -> Result<()> {
+/// Scales the axes that state no unit: by the user's answer, or as mm unless its size speaks against that.
+fn to_mm(scan: &mut Points, source: &Source, is_bare_axis: [bool; 3]) -> Result<()> {
     let spans = [0, 1, 2].map(|axis| span_of_most(&scan.mesh.points, axis));
     let size = Span::of(spans.map(Span::width)).high;
     let on_a_map = spans.iter().any(|span| span.low.abs() > 1e5);
     let (factor, note) = match source.length_unit() {
         Some(unit) => (1e3 * unit.size, format!("Lengths were read in {}.", unit.symbol)),
         None if on_a_map && size < 8.0 => {
-            let lengths = scan.preview.columns.iter_mut().filter(|column| !column.units.is_empty());
+            let lengths = scan.preview.columns.iter_mut().filter(|column| column.unit == "mm");
             for unit in lengths.map(|column| &mut column.unit).chain(&mut scan.preview.length_unit) {
                 *unit = "m".into();
             }
@@ -206,8 +184,9 @@ fn to_mm(scan: &mut Points, source: &Source) -> Result<()> {
         }
         None => (1.0, "The file gives no unit, so lengths were read in mm.".into()),
     };
-    for value in scan.mesh.points.iter_mut().flatten() {
-        *value *= factor;
+    let factors = is_bare_axis.map(|is_bare| if is_bare { factor } else { 1.0 });
+    for point in &mut scan.mesh.points {
+        *point = std::array::from_fn(|axis| point[axis] * factors[axis]);
     }
     scan.notices.push(Notice::note(NoticeKind::Basis, note));
     Ok(())

@@ -1,7 +1,9 @@
 //! Surfaces: roughness in every direction from a scan, and sections through it.
 
 pub mod columns;
+pub(crate) mod doubt;
 pub(crate) mod example;
+mod matrix;
 mod measure;
 mod saved;
 mod settings;

@@ -1,5 +1,6 @@
 //! Brings a project of format 1 to the current format. Nothing is fitted again.
 
+mod labels;
 mod models;
 mod project;
 

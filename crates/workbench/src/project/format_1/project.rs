@@ -1,7 +1,10 @@
 //! Rewrites the JSON of a format 1 project, and the assets of its study. A link's JSON has only some of the keys.
 
+use super::labels;
 use super::models::{Equation, Formula, Model};
+use crate::features::profiles;
 use crate::features::study::{Dataset, ModelId};
+use crate::intake::Source;
 use crate::job::{Asset, AssetId, Context, Job};
 use crate::project::saved::damaged;
 use crate::saved::Saveable;
@@ -51,6 +54,8 @@ pub struct Migrate {
     pub json: String,
     /// Its assets.
     pub assets: Vec<AssetId>,
+    /// The profiles that come beside the settings of a link.
+    pub linked_profiles: Vec<Source>,
 }
 
 /// A notice, which had no kind.
@@ -173,6 +178,17 @@ impl Migrate {
         Ok(())
     }
 
+    /// Turns the typed labels of a set of profiles into values. Returns their text if that cannot be done.
+    fn labels(&self, profiles: &mut Value, context: &Context) -> Result<Option<String>> {
+        let Some(text) = profiles.as_object_mut().and_then(|fields| fields.remove("labels")) else { return Ok(None) };
+        let Some(text) = text.as_str().filter(|text| !text.trim().is_empty()) else { return Ok(None) };
+        let mut input = profiles::Input::from_form(parse(profiles)?)?;
+        input.sources.extend(self.linked_profiles.iter().cloned());
+        let Some(labels) = labels::of_text(text, &input, context) else { return Ok(Some(text.into())) };
+        profiles["labels"] = saved(&labels)?;
+        Ok(None)
+    }
+
     fn study(&mut self, study: &mut Value, context: &Context) -> Result<()> {
         // A formula was known by its place in the list.
         for settings in ["/settings", "/fitted/asked", "/fitted/settings"] {
@@ -204,6 +220,14 @@ fn forecast(forecast: &mut Value) -> Result<()> {
     })
 }
 
+/// Adds to the project's notes what has no other place.
+fn keep_in_notes(project: &mut Map<String, Value>, text: &str) {
+    if let Some(details) = project.entry("details").or_insert(json!({})).as_object_mut() {
+        let notes = details.get("notes").and_then(Value::as_str).unwrap_or_default();
+        details.insert("notes".into(), json!(format!("{notes}\n{text}").trim_start()));
+    }
+}
+
 impl Job for Migrate {
     const NAME: &str = "Migrate";
     /// The JSON of format 2, and the assets that it may refer to.
@@ -216,6 +240,13 @@ impl Job for Migrate {
             .into_iter()
             .filter_map(|key| project.remove_entry(key))
             .collect();
+        let mut joint_set = Value::Object(joint_set);
+        for path in ["/profiles", "/profile_detail/references"] {
+            let Some(profiles) = joint_set.pointer_mut(path) else { continue };
+            if let Some(text) = self.labels(profiles, context)? {
+                keep_in_notes(&mut project, &format!("Measured JRC, as it was typed:\n{text}"));
+            }
+        }
         let mut study = project.remove("study").unwrap_or(json!({}));
         self.study(&mut study, context)?;
         project.get_mut("forecast").map_or(Ok(()), forecast)?;

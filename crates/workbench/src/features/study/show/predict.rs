@@ -4,12 +4,13 @@ use crate::features::study::columns::ROWS;
 use crate::features::study::prediction::{Flag, Prediction, predict};
 use crate::features::study::scene::Scene;
 use crate::features::study::view::TypedRow;
-use crate::intake::{Role, Sheet, Source, Variable};
+use crate::intake::{Binding, Role, Sheet, Source, Variable};
 use crate::present::mark_synthetic;
 use base::text::{count, significant};
 use base::{Notice, NoticeKind, Result, ensure};
 use document::{Document, Figure, ResultTable};
 use learn::matrix;
+use std::iter::repeat_n;
 
 /// A flag in words.
 fn describe(flag: &Flag, inputs: &[Variable]) -> String {
@@ -31,6 +32,8 @@ struct NewRows {
     /// The values of each input.
     columns: Vec<Vec<f64>>,
     has_typed: bool,
+    /// The table, and the places of its columns that are no inputs: the user's own chainages, names and the like.
+    own: Option<(Sheet, Vec<usize>)>,
     /// From reading the table.
     notices: Vec<Notice>,
 }
@@ -41,11 +44,21 @@ impl NewRows {
         let mut notices = Vec::new();
         let mut names = Vec::new();
         let mut columns = vec![Vec::new(); inputs.len()];
+        let mut own = None;
         if let Some(source) = source {
             let sheet = Sheet::load(&ROWS, source, scene.context)?;
-            notices.clone_from(&sheet.table.notices);
-            columns = Variable::read_all(inputs, &sheet, &mut notices).map_err(|error| error.within(&source.name))?;
-            names = sheet.labels(Role::Name, |row| (row + 1).to_string());
+            let binding = Binding::new(inputs, &sheet);
+            let name_at = sheet.find(Role::Name).filter(|&at| binding.given_by(at).is_none());
+            let is_used = |at: usize| binding.given_by(at).is_some() || Some(at) == name_at;
+            notices = sheet.notices(is_used);
+            columns = binding.read_all(&mut notices).map_err(|error| error.within(&source.name))?;
+            let name = |(row, line): (usize, &usize)| {
+                let given = name_at.map(|at| sheet.table.columns[at].label(row)).filter(|name| !name.is_empty());
+                given.unwrap_or_else(|| line.to_string())
+            };
+            names = sheet.table.lines.iter().enumerate().map(name).collect();
+            let others = (0..sheet.plan.len()).filter(|&at| !is_used(at)).collect();
+            own = Some((sheet, others));
         }
         let has_typed = source.is_none() || typed.is_used(inputs);
         if has_typed {
@@ -54,8 +67,26 @@ impl NewRows {
                 column.insert(0, value);
             }
         }
-        Ok(Self { names, columns, has_typed, notices })
+        Ok(Self { names, columns, has_typed, own, notices })
     }
+}
+
+/// Adds the user's own columns as the file has them. The typed row has nothing in them.
+fn with_own_columns(mut table: ResultTable, sheet: &Sheet, own: &[usize], has_typed: bool) -> ResultTable {
+    let typed = usize::from(has_typed);
+    for &at in own {
+        let column = &sheet.table.columns[at];
+        let mut heading = sheet.heading(at);
+        if table.columns.iter().any(|other| other.heading == heading) {
+            heading = format!("Your {heading}");
+        }
+        table = if column.is_plain_numbers() {
+            table.exact(heading, repeat_n(f64::NAN, typed).chain(column.values.iter().copied()))
+        } else {
+            table.text(heading, repeat_n(String::new(), typed).chain((0..sheet.rows()).map(|row| column.label(row))))
+        };
+    }
+    table
 }
 
 /// The prediction for the typed row, and its interval.
@@ -89,7 +120,7 @@ fn table(scene: &Scene, rows: NewRows, predictions: &[Prediction]) -> ResultTabl
     let flags: Vec<String> = predictions.iter().map(described).collect();
     let footnote = format!(
         "By {name}. The interval holds {percent} % of rows like the training data, judging by the held-out \
-         errors over {}.",
+         errors over {}. A row without a name goes by its number in the file.",
         scene.comparison.folds.description
     );
     let mut table = ResultTable::new("Predictions", "Row", rows.names)
@@ -97,7 +128,11 @@ fn table(scene: &Scene, rows: NewRows, predictions: &[Prediction]) -> ResultTabl
         .number(target.qualified("Lower"), shifted(-margin))
         .number(target.qualified("Upper"), shifted(margin))
         .text("Flags", flags)
+        .text("Model", repeat_n(name, predictions.len()))
         .footnote(footnote);
+    if let Some((sheet, own)) = &rows.own {
+        table = with_own_columns(table, sheet, own, rows.has_typed);
+    }
     // A long table's inputs are in the user's own file, and would only slow the page.
     if predictions.len() * inputs.len() <= 100_000 {
         for (input, values) in inputs.iter().zip(rows.columns) {

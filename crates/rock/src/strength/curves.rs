@@ -1,0 +1,65 @@
+//! Finds the tests in a table that has every reading of each, and their peaks.
+
+use std::ops::Range;
+
+/// A curve has at least this many readings.
+const FEWEST_READINGS: usize = 5;
+/// From one reading of a stage to the next, the normal stress changes by less than this share.
+const STAGE_STEP: f64 = 0.15;
+
+/// One reading of a direct shear test.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    /// The same number for the rows that bear one name.
+    pub test: usize,
+    /// The shear displacement, or NaN where the table has none.
+    pub displacement_mm: f64,
+    /// The normal stress σn.
+    pub normal_mpa: f64,
+    /// The shear stress τ.
+    pub shear_mpa: f64,
+}
+
+/// The runs of readings that belong to one test, at one normal stress, with no return of the displacement.
+fn stages(readings: &[Reading]) -> Vec<Range<usize>> {
+    let mut stages: Vec<Range<usize>> = Vec::new();
+    let mut farthest_mm: f64 = 0.0;
+    for (index, reading) in readings.iter().enumerate() {
+        let continues = |before: Reading| {
+            let is_level = (reading.normal_mpa - before.normal_mpa).abs() <= STAGE_STEP * before.normal_mpa.abs();
+            let has_returned = reading.displacement_mm.abs() < 0.3 * farthest_mm && farthest_mm > 0.5;
+            reading.test == before.test && is_level && !has_returned
+        };
+        match stages.last_mut() {
+            Some(stage) if continues(readings[index - 1]) => stage.end += 1,
+            _ => {
+                stages.push(index..index + 1);
+                farthest_mm = 0.0;
+            }
+        }
+        farthest_mm = farthest_mm.max(reading.displacement_mm.abs());
+    }
+    stages
+}
+
+/// The index of the highest shear stress.
+fn peak(readings: &[Reading]) -> usize {
+    (0..readings.len()).max_by(|&a, &b| readings[a].shear_mpa.total_cmp(&readings[b].shear_mpa)).unwrap_or(0)
+}
+
+/// Whether a stage is a curve, and no run of like tests: it is displaced steadily, or is loaded from the start.
+fn is_curve(stage: &[Reading]) -> bool {
+    let advances = |[before, next]: &[Reading; 2]| next.displacement_mm.abs() > before.displacement_mm.abs();
+    let is_displaced = 10 * stage.array_windows().filter(|pair| advances(pair)).count() >= 8 * (stage.len() - 1);
+    let is_loaded = stage[0].shear_mpa < 0.25 * stage[peak(stage)].shear_mpa;
+    stage.len() >= FEWEST_READINGS && (is_displaced || is_loaded)
+}
+
+/// The index of the peak of each curve. `None` unless most of the readings lie on curves.
+pub fn peaks(readings: &[Reading]) -> Option<Vec<usize>> {
+    let curves: Vec<Range<usize>> =
+        stages(readings).into_iter().filter(|stage| is_curve(&readings[stage.clone()])).collect();
+    let on_curves: usize = curves.iter().map(Range::len).sum();
+    (2 * on_curves > readings.len())
+        .then(|| curves.into_iter().map(|curve| curve.start + peak(&readings[curve])).collect())
+}
