@@ -67,9 +67,12 @@ fn checked_header(bytes: &[u8]) -> Result<Header> {
         return Err(damaged(raw));
     }
     let header = Header::new(Cursor::new(bytes)).map_err(damaged)?;
-    let chunks = chunk_count(bytes, raw.offset_to_point_data.into());
-    if header.point_format().is_compressed && chunks.is_some_and(|chunks| u64::from(chunks) > points + 1) {
-        return Err(damaged(raw));
+    if header.point_format().is_compressed {
+        let has_empty_chunks = header.laz_vlr().map_err(damaged)?.chunk_size() == 0;
+        let chunks = chunk_count(bytes, raw.offset_to_point_data.into()).unwrap_or(0);
+        if has_empty_chunks || u64::from(chunks) > points + 1 {
+            return Err(damaged(raw));
+        }
     }
     Ok(header)
 }

@@ -79,10 +79,10 @@ impl Sheet {
     }
 }
 
-/// Sorts cells by row and then by column. Most files have them so already.
+/// Sorts cells by row and then by column. The sort is quick where long stretches are in order already.
 fn put_in_order(entries: &mut [Entry]) {
     if !entries.is_sorted_by_key(Entry::place) {
-        entries.sort_unstable_by_key(Entry::place);
+        entries.sort_by_key(Entry::place);
     }
 }
 
@@ -95,6 +95,9 @@ fn apply_merges(
     hidden_columns: &Hidden,
     allowance: &mut Allowance,
 ) -> Result<()> {
+    if merges.is_empty() {
+        return Ok(());
+    }
     let index_of = |place: (u32, u32)| entries.partition_point(|entry| entry.place() < place);
     let mut is_covered = vec![false; entries.len()];
     let mut copies = Vec::new();
@@ -151,6 +154,9 @@ impl Hidden {
 
     /// Removes the hidden cells, and returns the rows or columns that had any.
     fn remove_from(&self, entries: &mut Vec<Entry>, place_of: fn(&Entry) -> u32) -> Vec<u32> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
         let removed = entries.extract_if(.., |entry| self.run_at(place_of(entry)).is_some());
         let places: BTreeSet<u32> = removed.map(|entry| place_of(&entry)).collect();
         places.into_iter().collect()

@@ -4,7 +4,7 @@ use crate::cell::Cell;
 use crate::limits::WORKBOOK_CELLS;
 use base::text::count;
 use base::{Error, Result, error};
-use calamine::{Data, Dimensions};
+use calamine::{Data, DataRef, Dimensions};
 use std::ops::RangeInclusive;
 
 /// Rows or columns that follow one another, counted from 0.
@@ -36,6 +36,14 @@ impl Value {
             }
             Data::Error(_) => Self::text("#N/A".into()),
             Data::Empty => None,
+        }
+    }
+
+    /// The same for a cell that calamine streams. A number, as most are, needs no copy.
+    pub fn of_borrowed(data: &DataRef) -> Option<Self> {
+        match data {
+            DataRef::Float(value) => Some(Self::Number(*value)),
+            _ => Self::of(data.clone().into()),
         }
     }
 

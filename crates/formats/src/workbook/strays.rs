@@ -3,11 +3,12 @@
 use super::stored::Entry;
 use base::text::list;
 use base::{Notice, NoticeKind};
-use std::collections::BTreeMap;
 
 /// A stray cell lies at least this many rows below the table, or this many columns to its right.
 const FAR_ROWS: u32 = 1000;
 const FAR_COLUMNS: u32 = 20;
+/// The last column that a spreadsheet has, counted from 0.
+const LAST_COLUMN: u32 = 16_383;
 
 /// Removes the stray cells, and lists them.
 pub fn remove(entries: &mut Vec<Entry>) -> Option<Notice> {
@@ -16,11 +17,12 @@ pub fn remove(entries: &mut Vec<Entry>) -> Option<Notice> {
     let rows_upward = entries.iter().rev().map(|entry| (entry.row, 1));
     let last_row = end_of_table(rows_upward, FAR_ROWS, most_strays);
 
-    let mut cells_by_column = BTreeMap::new();
+    let mut cells_by_column = vec![0; LAST_COLUMN as usize + 1];
     for entry in entries.iter() {
-        *cells_by_column.entry(entry.column).or_insert(0) += 1;
+        cells_by_column[entry.column.min(LAST_COLUMN) as usize] += 1;
     }
-    let last_column = end_of_table(cells_by_column.into_iter().rev(), FAR_COLUMNS, most_strays);
+    let filled_columns = (0..LAST_COLUMN + 1).zip(cells_by_column).filter(|&(_, cells)| cells > 0);
+    let last_column = end_of_table(filled_columns.rev(), FAR_COLUMNS, most_strays);
 
     let strays = entries.extract_if(.., |entry| entry.row > last_row || entry.column > last_column);
     let names: Vec<String> = strays.map(|entry| entry.name()).collect();

@@ -17,8 +17,10 @@ const FILE_PASS: u16 = 0x002f;
 const WRITE_ACCESS: u16 = 0x005c;
 const COL_INFO: u16 = 0x007d;
 const BOUND_SHEET: u16 = 0x0085;
+const MERGE_CELLS: u16 = 0x00e5;
 const RECALC_ID: u16 = 0x01c1;
 const ROW: u16 = 0x0208;
+const BOF: u16 = 0x0809;
 
 /// The stored result of a formula that gives empty text. xlwt, which does not calculate, stores it for every formula.
 const EMPTY_RESULT: [u8; 8] = [3, 0, 0, 0, 0, 0, 0xff, 0xff];
@@ -30,11 +32,15 @@ pub fn read(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<Stored>> {
         return Err(has_password());
     }
     let was_calculated = records(&stream).any(|record| record.is_from_spreadsheet_program());
+    let sheet_streams = sheet_streams(&stream);
+    // Calamine panics at such a record.
+    if let Some(record) = sheet_streams.iter().copied().flat_map(records).find(Record::lacks_its_merges) {
+        return Err(damaged(record));
+    }
     let mut workbook = open(bytes)?;
     let listed = workbook.sheets_metadata().to_vec();
-    let sheet_records = records(&stream).filter(|record| record.kind == BOUND_SHEET);
     let mut sheets = Vec::new();
-    for (listed, record) in listed.iter().zip(sheet_records).filter(|(listed, _)| is_visible_worksheet(listed)) {
+    for (listed, own_stream) in listed.iter().zip(sheet_streams).filter(|(listed, _)| is_visible_worksheet(listed)) {
         let mut sheet = Stored::named(&listed.name);
         sheet.merges = workbook.merge_cells_by_sheet_name(&listed.name).map_err(damaged)?;
         let range = workbook.worksheet_range(&listed.name).map_err(damaged)?;
@@ -42,8 +48,6 @@ pub fn read(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<Stored>> {
         for (row, column, data) in range.used_cells() {
             sheet.add((top + row as u32, left + column as u32), Value::of(data.clone()), allowance)?;
         }
-        let start = record.word(0) | record.word(2) << 16;
-        let own_stream = stream.get(start as usize..).unwrap_or_default();
         read_hidden(own_stream, &mut sheet);
         if !was_calculated {
             mark_uncalculated(own_stream, &mut sheet, allowance)?;
@@ -64,6 +68,13 @@ fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut stream = Vec::new();
     file.open_stream(name).map_err(damaged)?.take(bytes.len() as u64).read_to_end(&mut stream).map_err(damaged)?;
     Ok(stream)
+}
+
+/// The stream from the start of each sheet on, in the order in which the workbook lists them.
+fn sheet_streams(stream: &[u8]) -> Vec<&[u8]> {
+    let listings = records(stream).filter(|record| record.kind == BOUND_SHEET);
+    let starts = listings.map(|listing| listing.word(0) | listing.word(2) << 16);
+    starts.map(|start| stream.get(start as usize..).unwrap_or_default()).collect()
 }
 
 /// Has calamine read every sheet, within the limit.
@@ -111,6 +122,11 @@ impl Record<'_> {
         bytes.map_or(0, |bytes| u16::from_le_bytes(*bytes).into())
     }
 
+    /// Whether it promises more merged blocks than it holds.
+    fn lacks_its_merges(&self) -> bool {
+        self.kind == MERGE_CELLS && self.data.len() < 2 + 8 * self.word(0) as usize
+    }
+
     /// Whether it shows that Excel or LibreOffice Calc saved the file, and so calculated it.
     fn is_from_spreadsheet_program(&self) -> bool {
         self.kind == RECALC_ID || (self.kind == WRITE_ACCESS && self.data.get(3..7) == Some(b"Calc"))
@@ -119,6 +135,8 @@ impl Record<'_> {
 
 /// The records from the start of a stream to the end of the workbook's or the sheet's section.
 fn records(mut stream: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    // A chart in a sheet is a section within the sheet's.
+    let mut open_sections = 0;
     std::iter::from_fn(move || {
         let (kind, rest) = stream.split_first_chunk()?;
         let (length, rest) = rest.split_first_chunk()?;
@@ -126,5 +144,12 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = Record<'_>> {
         stream = rest;
         Some(Record { kind: u16::from_le_bytes(*kind), data })
     })
-    .take_while(|record| record.kind != EOF)
+    .take_while(move |record| {
+        match record.kind {
+            BOF => open_sections += 1,
+            EOF => open_sections -= 1,
+            _ => {}
+        }
+        record.kind != EOF || open_sections > 0
+    })
 }

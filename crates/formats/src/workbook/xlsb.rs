@@ -16,7 +16,7 @@ pub fn read(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<Stored>> {
         sheet.merges = workbook.merge_cells_by_sheet_name(&listed.name).map_err(damaged)?;
         let mut cells = workbook.worksheet_cells_reader(&listed.name).map_err(damaged)?;
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            sheet.add(cell.get_position(), Value::of(cell.get_value().clone().into()), allowance)?;
+            sheet.add(cell.get_position(), Value::of_borrowed(cell.get_value()), allowance)?;
         }
         sheets.push(sheet);
     }

@@ -5,10 +5,13 @@ use super::stored::{Allowance, Stored, Value};
 use super::xml::{self, Tag};
 use super::{damaged, is_visible_worksheet};
 use base::Result;
-use calamine::{DataRef, Dimensions, Reader, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, Xlsx, XlsxCellReader};
 use memchr::memmem;
 use std::collections::HashMap;
 use std::io::Cursor;
+
+/// The cells of a sheet, one at a time.
+type Cells<'a, 'file> = XlsxCellReader<'a, Cursor<&'file [u8]>>;
 
 /// The visible worksheets.
 pub fn read(bytes: &[u8], archive: Archive, allowance: &mut Allowance) -> Result<Vec<Stored>> {
@@ -18,15 +21,22 @@ pub fn read(bytes: &[u8], archive: Archive, allowance: &mut Allowance) -> Result
     for listed in workbook.sheets_metadata().iter().filter(|sheet| is_visible_worksheet(sheet)) {
         let path = contents.paths.get(&listed.name).ok_or_else(|| damaged(listed))?;
         let mut sheet = Stored::named(&listed.name);
-        read_arrangement(archive.required_part(path)?, &mut sheet)?;
-        sheets.push(sheet);
+        let part = archive.required_part(path)?;
+        read_arrangement(part, &mut sheet)?;
+        // A formula ends with `</f>`, perhaps with a prefix.
+        let may_have_formulas = memmem::find(part, b"f>").is_some();
+        sheets.push((sheet, may_have_formulas));
     }
     // The cells can then use the room that the XML took.
     drop(archive);
-    for sheet in &mut sheets {
-        read_cells(&mut workbook, sheet, contents.was_calculated, allowance)?;
+    for (sheet, may_have_formulas) in &mut sheets {
+        let cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+        match may_have_formulas {
+            true => read_values_and_formulas(cells, sheet, contents.was_calculated, allowance)?,
+            false => read_values(cells, sheet, allowance)?,
+        }
     }
-    Ok(sheets)
+    Ok(sheets.into_iter().map(|(sheet, _)| sheet).collect())
 }
 
 /// What the workbook's own part says.
@@ -138,14 +148,21 @@ fn place(name: &str) -> Option<(u32, u32)> {
     Some((row.checked_sub(1)?, column.checked_sub(1)?))
 }
 
+/// Adds the filled cells of a sheet that has no formulas, which is quicker than looking for them in each.
+fn read_values(mut cells: Cells, sheet: &mut Stored, allowance: &mut Allowance) -> Result<()> {
+    while let Some(cell) = cells.next_cell().map_err(damaged)? {
+        sheet.add(cell.get_position(), Value::of_borrowed(cell.get_value()), allowance)?;
+    }
+    Ok(())
+}
+
 /// Adds a sheet's filled cells, and marks the formulas that have no result or may have none.
-fn read_cells(
-    workbook: &mut Xlsx<Cursor<&[u8]>>,
+fn read_values_and_formulas(
+    mut cells: Cells,
     sheet: &mut Stored,
     was_calculated: bool,
     allowance: &mut Allowance,
 ) -> Result<()> {
-    let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
         let is_formula = cell.formula.is_some();
         let value = match cell.value {
@@ -156,7 +173,7 @@ fn read_cells(
             }
             data => {
                 sheet.has_results |= is_formula;
-                Value::of(data.into())
+                Value::of_borrowed(&data)
             }
         };
         sheet.add(cell.pos, value, allowance)?;
