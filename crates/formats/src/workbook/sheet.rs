@@ -36,12 +36,12 @@ impl Sheet {
         let first_column = entries.iter().map(|entry| entry.column).min().unwrap_or(0);
         apply_merges(&mut entries, &merges, &hidden_columns, allowance)?;
 
-        let mut notices = Vec::new();
+        // Strays go first, since a long run of hidden rows is no gap in the table.
+        let mut notices = Vec::from_iter(strays::remove(&mut entries));
         let rows_left_out = hidden_rows.remove_from(&mut entries, |entry| entry.row);
         notices.extend(hidden_notice("row", &rows_left_out, row_name));
         let columns_left_out = hidden_columns.remove_from(&mut entries, |entry| entry.column);
         notices.extend(hidden_notice("column", &columns_left_out, column_name));
-        notices.extend(strays::remove(&mut entries));
         let fault = formulas::check(&name, &mut entries, has_results, &mut notices).err();
         Ok(Self { name, notices, entries, first_column, fault })
     }
