@@ -3,7 +3,7 @@
 mod wire;
 
 use base::{Result, error};
-use js_sys::{Array, Date, Map, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Date, Map, Uint8Array, WebAssembly};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -70,6 +70,11 @@ impl Host for Browser {
     fn interim(&self, output: Vec<u8>) {
         send(&Reply::Interim(output[..].into()));
     }
+
+    fn memory_bytes(&self) -> u64 {
+        let memory: WebAssembly::Memory = wasm_bindgen::memory().unchecked_into();
+        memory.buffer().unchecked_into::<ArrayBuffer>().byte_length() as u64
+    }
 }
 
 fn main() {
@@ -84,7 +89,11 @@ fn main() {
             .unwrap_throw();
         browser.given.take();
         AssetId::forget_unused();
-        send(&Reply::Done { output: output[..].into(), assets: browser.made.take() });
+        send(&Reply::Done {
+            output: output[..].into(),
+            assets: browser.made.take(),
+            is_oversized: context.is_oversized(),
+        });
     };
     scope().set_onmessage(Some(Closure::<dyn Fn(MessageEvent)>::new(on_message).into_js_value().unchecked_ref()));
     send(&Reply::Ready);

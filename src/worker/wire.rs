@@ -25,5 +25,7 @@ pub enum Reply {
         output: Uint8Array,
         #[serde(with = "preserve")]
         assets: Map,
+        /// The worker holds much memory that it has no use for, and is worth replacing.
+        is_oversized: bool,
     },
 }

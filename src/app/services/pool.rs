@@ -1,4 +1,4 @@
-//! The pool of workers. Dropping a job's future cancels it, and a worker that dies is replaced.
+//! The pool of workers. Dropping a job's future cancels it, and a worker that dies or grew large is replaced.
 
 use super::wire::{Reply, Request};
 use super::{assets, browser};
@@ -16,6 +16,8 @@ use workbench::job::{AssetId, Job, Lane, Runner, assets_in, decode, encode};
 const MOST_WORKERS: usize = 8;
 /// A cancelled job may finish within this time. After it, stopping the worker costs less than waiting.
 const GRACE: Duration = Duration::from_millis(250);
+/// An oversized worker is replaced once it has had no job for this long, so never between the jobs of one calculation.
+const IDLE: Duration = Duration::from_secs(2);
 
 pub enum Progress {
     Share(f64),
@@ -37,6 +39,8 @@ struct Slot {
     worker: Worker,
     ready: bool,
     task: Option<Task>,
+    /// The number of the last task that it finished.
+    finished: Option<u64>,
     _handler: Closure<dyn Fn(Event)>,
 }
 
@@ -84,7 +88,7 @@ fn spawn(index: usize) -> Result<Slot> {
     });
     worker.set_onmessage(Some(handler.as_ref().unchecked_ref()));
     worker.set_onerror(Some(handler.as_ref().unchecked_ref()));
-    Ok(Slot { worker, ready: false, task: None, _handler: handler })
+    Ok(Slot { worker, ready: false, task: None, finished: None, _handler: handler })
 }
 
 impl State {
@@ -128,6 +132,19 @@ impl State {
         }
     }
 
+    /// Stops a worker and starts another in its place.
+    fn replace(&mut self, index: usize) {
+        self.slots[index] = None;
+        self.fill();
+    }
+
+    /// Replaces a worker that has had no task since the one with this number. Only so is its memory given back.
+    fn replace_if_idle(&mut self, index: usize, finished: u64) {
+        if self.slots[index].as_ref().is_some_and(|slot| slot.task.is_none() && slot.finished == Some(finished)) {
+            self.replace(index);
+        }
+    }
+
     fn resume(&mut self) {
         if !self.queue.is_empty() {
             self.fill();
@@ -149,14 +166,19 @@ fn receive(index: usize, reply: Reply) {
             Reply::Ready => slot.ready = true,
             Reply::Progress(share) => return Some((listener?, Progress::Share(share))),
             Reply::Interim(output) => return Some((listener?, Progress::Interim(output.to_vec()))),
-            Reply::Done { output, assets: made } => {
+            Reply::Done { output, assets: made, is_oversized } => {
                 let mut ids = Vec::new();
                 made.for_each(&mut |content, id| {
                     let id = AssetId::from(id.as_string().unwrap_or_default().as_str());
                     assets::insert(&id, &content);
                     ids.push(id);
                 });
-                slot.task.take()?.reply.send(Ok((output.to_vec(), ids))).unwrap_or_default();
+                let task = slot.task.take()?;
+                task.reply.send(Ok((output.to_vec(), ids))).unwrap_or_default();
+                slot.finished = Some(task.number);
+                if is_oversized {
+                    set_timeout(move || STATE.with_borrow_mut(|state| state.replace_if_idle(index, task.number)), IDLE);
+                }
             }
         }
         // Whoever waited for this result goes first, since its next job may be more urgent than those in the queue.
@@ -194,8 +216,7 @@ impl Drop for Claim {
         STATE.with_borrow_mut(|state| state.queue.retain(|task| task.number != number));
         let stop = move |state: &mut State| {
             if let Some(index) = running(state) {
-                state.slots[index] = None;
-                state.fill();
+                state.replace(index);
             }
         };
         if STATE.with_borrow(running).is_some() {

@@ -15,6 +15,10 @@ use std::rc::Rc;
 /// Recent work is kept up to this many bytes of the assets that it was made from, and this many pieces.
 const MEMORY_BYTES: usize = 48 << 20;
 const MEMORY_PIECES: usize = 64;
+/// A worker is large from this many bytes of memory on.
+const LARGE_WORKER_BYTES: u64 = 200 << 20;
+/// What a worker remembers is little if its memory is this many times as large.
+const SPARE_FACTOR: u64 = 16;
 
 /// The platform under a [`Context`].
 pub trait Host {
@@ -26,11 +30,17 @@ pub trait Host {
     fn progress(&self, _share: f64) {}
     /// Passes on an encoded result that a later one will replace.
     fn interim(&self, _output: Vec<u8>) {}
+    /// The size of the worker's memory, which grows and never shrinks.
+    fn memory_bytes(&self) -> u64 {
+        0
+    }
 }
 
 struct Remembered {
     value: Rc<dyn Any>,
     weight: usize,
+    /// How much the worker's memory grew while it was made.
+    growth: u64,
 }
 
 /// A worker's storage and memory, which last from one job to the next.
@@ -139,15 +149,27 @@ impl Context {
             None => {
                 // Make room first: the piece that goes may be as large as the one that comes.
                 self.trim();
+                let memory_before = self.host.memory_bytes();
                 let value = Rc::new(make()?);
                 let weight = self.used.get().wrapping_sub(before);
-                Remembered { value, weight }
+                let growth = self.host.memory_bytes() - memory_before;
+                Remembered { value, weight, growth }
             }
         };
         self.used.set(before.wrapping_add(piece.weight));
         let value = piece.value.clone();
         self.memory.borrow_mut().put(key, piece);
         value.downcast().map_err(|_| error!(Platform, "Remembered work has the wrong type. Reload the page."))
+    }
+
+    /// Whether the worker has grown large for work that it does not remember, such as a file that was refused.
+    ///
+    /// A new worker would then give the memory back, and have little to do again. One that holds a large scan is not
+    /// oversized, however small the scan's file is: its memory grew while the scan was made.
+    pub fn is_oversized(&self) -> bool {
+        let size = self.host.memory_bytes();
+        let remembered: u64 = self.memory.borrow().iter().map(|(_, piece)| piece.weight as u64 + piece.growth).sum();
+        size >= LARGE_WORKER_BYTES && remembered * SPARE_FACTOR < size
     }
 
     /// Forgets the oldest work, but never the newest piece, which the next job is likely to want.
