@@ -5,6 +5,7 @@ mod common;
 mod explain;
 mod files;
 mod forecast;
+mod formats;
 mod formulas;
 mod invariance;
 mod learners;

@@ -101,6 +101,10 @@ fn samples() -> Vec<(Kind, String)> {
             }),
         ),
         (Kind::Scan, lines("x y z", 16, &point)),
+        (
+            Kind::Scan,
+            lines("ncols 4\nnrows 4\nxllcorner 0\nyllcorner 0\ncellsize 3", 16, &|i| format!("{:.2}", wave(i))),
+        ),
         (Kind::Scan, lines("", 5, &|j| (0..14).map(|i| format!("{:.1}", wave(i * j))).collect::<Vec<_>>().join(","))),
         (
             Kind::Scan,
@@ -120,7 +124,7 @@ fn samples() -> Vec<(Kind, String)> {
 }
 
 fn binary_samples() -> Vec<(Kind, Vec<u8>)> {
-    use crate::{files, surfaces};
+    use crate::{files, formats, surfaces};
     let corner = |i: u32| [3 * (i % 4), 3 * (i / 4), i % 3].map(f64::from);
     let corners: Vec<[f64; 3]> = (0..9).flat_map(|i| [0, 1, 4].map(|k| corner(i + i / 3 + k))).collect();
     vec![
@@ -128,6 +132,11 @@ fn binary_samples() -> Vec<(Kind, Vec<u8>)> {
         (Kind::Scan, surfaces::ply(&corners, true)),
         (Kind::Study, files::xlsx(&[("Log", &files::log())])),
         (Kind::Study, files::ods(&files::log())),
+        (Kind::Scan, formats::las(&corners, 0, false, None)),
+        (Kind::Scan, formats::las(&corners, 0, true, None)),
+        (Kind::ShearTests, formats::merged_and_hidden_xlsx()),
+        (Kind::ShearTests, formats::merged_and_hidden_ods()),
+        (Kind::ShearTests, formats::merged_and_hidden_xls()),
     ]
 }
 
@@ -194,7 +203,7 @@ proptest! {
     }
 
     #[test]
-    fn no_bytes_make_a_reader_panic(kind in select(Kind::iter().collect::<Vec<_>>()), start in select(vec!["", "PK\x03\x04", "ply\n", "solid "]), bytes: Vec<u8>) {
+    fn no_bytes_make_a_reader_panic(kind in select(Kind::iter().collect::<Vec<_>>()), start in select(vec!["", "PK\x03\x04", "ply\n", "solid ", "LASF", "ncols 3 "]), bytes: Vec<u8>) {
         open(kind, [start.as_bytes(), &bytes].concat(), true);
     }
 
