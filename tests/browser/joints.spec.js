@@ -95,12 +95,8 @@ test("labelled profiles train a model that the Profiles page then applies", asyn
   const last = await app.table("Profile results");
   expect(last.map((row) => row.Profile)).toEqual(names.slice(100));
   await app.unfold("Measured JRC, for a study");
-  await app.fill({
-    "Measured JRC of each profile": names
-      .map((name, k) => `${name}, ${(2 + k / 8 + (k % 3) / 2).toFixed(1)}`)
-      .reverse()
-      .join("\n"),
-  });
+  const cells = names.map((name, k) => `${name}\t${(2 + k / 8 + (k % 3) / 2).toFixed(1)}`).reverse();
+  await app.give("paste", cells.join("\n"), ".labels input >> nth=0");
   await app.click("Start a JRC study");
   expect(await app.column("Model comparison", "Model")).toEqual(
     expect.arrayContaining(["HELIOS-Stack", "Maerz et al. 1990 (Rp, 0.5 mm)"]),

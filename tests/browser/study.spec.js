@@ -157,7 +157,7 @@ test("predictions come with intervals and flags, for typed rows and tables", asy
   await app.fill({ BI: 40, UCS: 150, α: 45, DPW: 1, BTS: 9 });
   await app.open(file("rows.csv", "BTS,DPW (cm),alfa,UCS,PSI\n9,100,45,150,40\n9,100,45,260,40\n9,100,45,,40\n"));
   const [typed, same, outside, missing] = await app.table("Predictions");
-  expect(same).toEqual({ ...typed, Row: 1 });
+  expect(same).toEqual({ ...typed, Row: 2 });
   expect(typed.Lower < typed.Prediction && typed.Prediction < typed.Upper).toBe(true);
   expect(outside.Flags).toContain("UCS 260 is outside");
   expect([missing.Prediction, missing.Flags]).toEqual(["–", "No prediction: UCS is missing"]);

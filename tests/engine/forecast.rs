@@ -229,7 +229,7 @@ fn a_synthetic_study_is_not_the_default_model() {
 fn only_inputs_have_ranges_and_a_typed_comma_is_never_guessed() {
     let drive = "From,To,BI,UCS,α,DPW,BTS,ROP min\n0,100,30,140,45,0.8,9.5,1.5\n";
     let shown = format!("{:?}", page(drive, None).unwrap());
-    assert!(shown.contains("no part in the forecast: ROP min") && !shown.contains("Bored"));
+    assert!(shown.contains("Columns not used: ROP min") && !shown.contains("Bored"));
     let desk = Desk::default();
     let typed = |rate: &str| {
         let source = desk.file("", format!("From\tTo\tROP\n0\t10\t1,5\n10\t20\t1.85\n20\t30\t{rate}\n"));

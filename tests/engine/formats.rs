@@ -16,13 +16,13 @@ use workbench::job::{AssetId, Context, Host};
 use workbench::project::Kind;
 
 /// A workbook as the page for shear tests reads it, from the named sheet if it asks.
-fn read_sheet(bytes: impl Into<Vec<u8>>, name: Option<&str>) -> Result<Rc<Sheet>> {
+fn read_sheet(bytes: impl Into<Vec<u8>>, name: Option<&str>) -> Result<Sheet> {
     let desk = Desk::default();
     let answers = name.map(|name| Answer::Sheet(name.into())).into_iter().collect();
     Kind::ShearTests.sheet(&Source { answers, ..desk.file("book", bytes) }, &desk)
 }
 
-fn read(bytes: impl Into<Vec<u8>>) -> Result<Rc<Sheet>> {
+fn read(bytes: impl Into<Vec<u8>>) -> Result<Sheet> {
     read_sheet(bytes, None)
 }
 

@@ -149,7 +149,9 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
             .all(|part| html.contains(part))
     );
     assert!(!html.contains("said Error"));
-    assert!(html.contains("<td>x in mm, Height in mm</td>") && html.contains("<td>x in cm, Height in cm</td>"));
+    assert!(
+        html.contains("<td>x in mm; y as Height in mm</td>") && html.contains("<td>x in cm; y as Height in cm</td>")
+    );
     let bytes = export(ReportFormat::Workbook);
     let sheet =
         calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).unwrap().worksheet_range("Profile results").unwrap();

@@ -164,7 +164,7 @@ pub fn surfaces() -> AnyView {
     stack([
         data_input(
             Kind::Scan,
-            "Open a scan of a joint to get its roughness in every direction: XYZ or CSV points, a matrix of heights, STL, PLY or OBJ.",
+            "Open a scan of a joint to get its roughness in every direction: XYZ or CSV points, a matrix of heights, an ESRI grid, STL, PLY, OBJ, LAS or LAZ.",
         ),
         when(
             |project| project.joints.surface.source.is_some(),

@@ -28,7 +28,8 @@ pub fn log_with(heading: &str, cell: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_doubtful_name_counts_only_where_unit_and_values_agree() {
     let desk = Desk::default();
-    let target = |header: &str, ends: &[(f64, f64)]| desk.dataset("t", scattered_table(header, ends)).unwrap().target.clone();
+    let target =
+        |header: &str, ends: &[(f64, f64)]| desk.dataset("t", scattered_table(header, ends)).unwrap().target.clone();
     assert_eq!(target("Density,PR,E (GPa)", &[(2.5, 2.9), (0.2, 0.3), (20.0, 40.0)]).label(), "E (GPa)");
     assert_eq!(target("PR,Thrust", &[(1.5, 3.0), (9e3, 12e3)]).label(), "ROP (m/h)");
     assert_eq!(target("PR (mm/min),Thrust", &[(20.0, 50.0), (9e3, 12e3)]).label(), "ROP (m/h)");

@@ -13,8 +13,8 @@ const ON_THIS_PAGE: &str = "read on this page";
 /// The kinds that a table's headings can plainly mark, with what such a table is and the name of its page. Where
 /// two fit, the first is meant.
 const MARKED: [(Kind, &str, &str); 5] = [
-    (Kind::Drive, "the sections of a drive", "Forecast"),
     (Kind::Study, "a table to learn from", "Study"),
+    (Kind::Drive, "the sections of a drive", "Forecast"),
     (Kind::ShearTests, "direct shear tests", "Strength"),
     (Kind::Scan, "a scan of a surface", "Surfaces"),
     (Kind::Profiles, "joint profiles", "Profiles"),

@@ -44,11 +44,10 @@ pub struct DriveTable {
     rows: Vec<usize>,
 }
 
-/// Sections with ground, and no rates or only some.
-fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
-    let has_every_rate = holder(plan, Role::Rop).is_some_and(|at| table.columns[at].numbers() == table.lines.len());
+/// Sections with ground.
+fn is_marked_by(_: &Table, plan: &[Planned]) -> bool {
     let has_ground = plan.iter().any(|planned| planned.role.property().is_some());
-    holder(plan, Role::From).and(holder(plan, Role::To)).is_some() && has_ground && !has_every_rate
+    holder(plan, Role::From).and(holder(plan, Role::To)).is_some() && has_ground
 }
 
 /// Any column of numbers may be a model's input. A rate counts as measured only if its heading or the user says so.

@@ -128,7 +128,7 @@ fn choose_x(table: &Table, plan: &mut [Planned]) {
         if open.iter().any(|&at| at != x && steps_evenly(&columns[at])) {
             plan[x].ask(format!("Is column {} the position along the profile?", columns[x].heading.name));
         }
-    } else if columns.len() > 2 && x < 2 && is_straight_section(&columns[0], &columns[1]) {
+    } else if (3..=12).contains(&columns.len()) && x < 2 && is_straight_section(&columns[0], &columns[1]) {
         plan[0].guess(Role::X);
         plan[1].guess(Role::Y);
         plan[2].guess(Role::Height);
@@ -146,7 +146,10 @@ fn is_straight_section(x: &Column, y: &Column) -> bool {
 /// Makes the remaining columns profiles, unless a heading names the heights, or their values cannot be any.
 fn choose_heights(columns: &[Column], plan: &mut [Planned]) {
     if plan.iter().any(|planned| planned.role == Role::Height && planned.evidence >= Evidence::Alias) {
-        return;
+        // Beside "z", a "Level" or a "Depth" is something else.
+        let is_doubtful = |planned: &&mut Planned| planned.role == Role::Height && planned.evidence < Evidence::Alias;
+        let others = plan.iter_mut().filter(is_doubtful).filter(|planned| planned.named.is_some());
+        return others.for_each(|planned| planned.settle(Role::Unused, Evidence::None));
     }
     let mut open = open_columns(columns, plan);
     let is_flag = |column: &Column| column.is_whole() && column.span().width() <= 1.0;
@@ -186,7 +189,8 @@ fn choose_name(columns: &[Column], plan: &mut [Planned]) {
         match x {
             Some(x) => {
                 let goes_on = |&row: &usize| (0.2..5.0).contains(&((x.values[row] - x.values[row - 1]) / usual_step));
-                !changes.is_empty() && !changes.iter().any(goes_on)
+                // Where profiles take turns row by row, x goes on after the last of them.
+                !changes.is_empty() && 2 * changes.iter().filter(|row| goes_on(row)).count() <= changes.len()
             }
             None => !changes.is_empty() && 10 * changes.len() < column.values.len(),
         }

@@ -1,5 +1,6 @@
 //! The columns of a study's table, and of rows to predict.
 
+use super::dataset::FEWEST_ROWS;
 use crate::intake::{Evidence, Planned, Role, Schema, holder};
 use base::units::Dimension;
 use formats::Table;
@@ -62,11 +63,12 @@ pub(super) fn target_of(plan: &[Planned]) -> Option<usize> {
     plan.iter().position(|planned| planned.role.is_target())
 }
 
-/// A rate or a JRC, beside two or more of the things that it is known to depend on.
-fn is_marked_by(_: &Table, plan: &[Planned]) -> bool {
+/// A rate or a JRC on enough rows, beside two or more of the things that it is known to depend on.
+fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
     let is_known = |planned: &&Planned| planned.role.property().is_some() || planned.role.statistic().is_some();
     let has_rate_along_tunnel = holder(plan, Role::Rop).and(holder(plan, Role::Chainage)).is_some();
-    target_of(plan).is_some() && (plan.iter().filter(is_known).count() >= 2 || has_rate_along_tunnel)
+    let has_target = target_of(plan).is_some_and(|at| table.columns[at].numbers() >= FEWEST_ROWS);
+    has_target && (plan.iter().filter(is_known).count() >= 2 || has_rate_along_tunnel)
 }
 
 /// A rate in mm per revolution is no ROP. It is the target, as it is, unless another column is.

@@ -56,7 +56,9 @@ fn check_sparse_inputs(sheet: &Sheet, columns: &[Column], complete: usize) -> Re
     }
     inputs.sort_by_key(|column| Reverse(gaps(column)));
     let counts: Vec<usize> = (0..inputs.len()).collect();
-    let dropped = counts.partition_point(|&dropped| rows_with(&inputs[dropped..]) < enough);
+    let fewest = counts.partition_point(|&dropped| rows_with(&inputs[dropped..]) < enough);
+    let very_sparse = inputs.iter().filter(|column| 3 * gaps(column) > sheet.rows()).count();
+    let dropped = fewest.max(very_sparse.min(inputs.len().saturating_sub(1)));
     let (sparse, kept) = inputs.split_at(dropped);
     let names: Vec<&str> = sparse.iter().map(|column| sheet.name(column.at)).collect();
     let subject = format!("the rows that lack {}", names.join(", "));

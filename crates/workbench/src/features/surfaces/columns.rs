@@ -8,6 +8,7 @@ use crate::intake::{
 use crate::job::Context;
 use base::stats::{Span, correlation, quantile, sorted};
 use base::text::{count, list, significant};
+use base::units::Unit;
 use base::{Mesh, Notice, NoticeKind, Result, ensure};
 use formats::mesh::Format;
 use formats::{Column, Table};
@@ -109,7 +110,9 @@ pub fn read(source: &Source, context: &Context) -> Result<Points> {
     let mut scan = Points { mesh: Mesh::default(), preview, notices: Vec::new() };
     let mut is_bare_axis = [true; 3];
     let mut holes_are_expected = false;
-    if let Some(format) = Format::of(&source.name, &bytes) {
+    let format = Format::of(&source.name, &bytes);
+    let stated_unit = format.and_then(|format| format.stated_unit(&bytes));
+    if let Some(format) = format {
         scan.mesh = format.read(&bytes)?;
     } else {
         let sheet = sheet(&bytes, source)?;
@@ -117,7 +120,7 @@ pub fn read(source: &Source, context: &Context) -> Result<Points> {
         scan.preview = self::preview(&sheet);
         if is_matrix(&sheet.table) {
             scan.notices.clone_from(&sheet.table.notices);
-            (scan.mesh.points, is_bare_axis) = matrix::points(&sheet)?;
+            (scan.mesh.points, is_bare_axis) = matrix::points(&sheet, &mut scan.notices)?;
             holes_are_expected = true;
         } else {
             scan.notices = sheet.notices(|at| sheet.role(at) != Role::Unused);
@@ -142,7 +145,9 @@ pub fn read(source: &Source, context: &Context) -> Result<Points> {
         count(scan.mesh.points.len(), "point")
     );
     if is_bare_axis[0] {
-        to_mm(&mut scan, source, is_bare_axis)?;
+        // A LAS file is as likely in metres as in mm.
+        let is_mm_by_default = format != Some(Format::Las);
+        to_mm(&mut scan, source.length_unit().or(stated_unit), is_mm_by_default, is_bare_axis)?;
     }
     Ok(scan)
 }
@@ -162,13 +167,16 @@ fn span_of_most(points: &[[f64; 3]], axis: usize) -> Span {
     Span::of(values().filter(|value| near.contains(*value)))
 }
 
-/// Scales the axes that state no unit: by the user's answer, or as mm unless its size speaks against that.
-fn to_mm(scan: &mut Points, source: &Source, is_bare_axis: [bool; 3]) -> Result<()> {
+/// Scales the axes that state no unit: by the unit given for all, or as mm unless the size speaks against that.
+fn to_mm(scan: &mut Points, given: Option<&Unit>, is_mm_by_default: bool, is_bare_axis: [bool; 3]) -> Result<()> {
     let spans = [0, 1, 2].map(|axis| span_of_most(&scan.mesh.points, axis));
     let size = Span::of(spans.map(Span::width)).high;
     let on_a_map = spans.iter().any(|span| span.low.abs() > 1e5);
-    let (factor, note) = match source.length_unit() {
-        Some(unit) => (1e3 * unit.size, format!("Lengths were read in {}.", unit.symbol)),
+    let (factor, note) = match given {
+        Some(unit) => {
+            scan.preview.length_unit = Some(unit.symbol.into());
+            (1e3 * unit.size, format!("Lengths were read in {}.", unit.symbol))
+        }
         None if on_a_map && size < 8.0 => {
             let lengths = scan.preview.columns.iter_mut().filter(|column| column.unit == "mm");
             for unit in lengths.map(|column| &mut column.unit).chain(&mut scan.preview.length_unit) {
@@ -176,7 +184,7 @@ fn to_mm(scan: &mut Points, source: &Source, is_bare_axis: [bool; 3]) -> Result<
             }
             (1e3, "These are map coordinates, and were read in metres.".into())
         }
-        None if on_a_map || !(8.0..=20_000.0).contains(&size) => {
+        None if on_a_map || !is_mm_by_default || !(8.0..=20_000.0).contains(&size) => {
             return Err(ask_length_unit(&format!(
                 "The file gives no unit, and the scan is {} units across.",
                 significant(size, 3)

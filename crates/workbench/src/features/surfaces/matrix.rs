@@ -2,8 +2,8 @@
 
 use crate::intake::{Preview, Role, Sheet};
 use base::stats::{Span, finite, mean};
-use base::text::words;
-use base::{Result, ensure};
+use base::text::{significant, words};
+use base::{Notice, NoticeKind, Result, ensure};
 use formats::mesh::check_points;
 use formats::{Column, Table, typed_length_mm};
 
@@ -79,7 +79,7 @@ pub(super) fn preview(sheet: &Sheet) -> Preview {
 }
 
 /// Its points, and for each axis whether it is still in the file's own, unstated unit and not in mm.
-pub(super) fn points(sheet: &Sheet) -> Result<(Vec<[f64; 3]>, [bool; 3])> {
+pub(super) fn points(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<(Vec<[f64; 3]>, [bool; 3])> {
     let table = &sheet.table;
     let columns = (0..table.columns.len()).map(|at| sheet.numbers(at)).collect::<Result<Vec<_>>>()?;
     check_points((columns.len() - 1) * (sheet.rows() - 1))?;
@@ -97,6 +97,10 @@ pub(super) fn points(sheet: &Sheet) -> Result<(Vec<[f64; 3]>, [bool; 3])> {
         None => {
             let ask = || sheet.source.spacing_mm("This is a matrix of heights. How far apart are its points, in mm?");
             let [across, down] = known_spacing_mm(sheet).map_or_else(|| ask().map(|spacing| [spacing; 2]), Ok)?;
+            let unit = sheet.source.length_unit().or(sheet.titled_unit(Role::Height)).map_or("mm", |unit| unit.symbol);
+            let [shown_across, shown_down] = [across, down].map(|spacing| significant(spacing, 4));
+            let text = format!("The matrix was read as heights in {unit}, {shown_across} by {shown_down} mm apart.");
+            notices.push(Notice::note(NoticeKind::Reading, text));
             let xs = (0..heights.len()).map(|column| column as f64 * across).collect();
             (xs, sheet.row_places()[first_row..].iter().map(|place| place * down).collect(), [false; 3])
         }
