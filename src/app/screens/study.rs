@@ -71,12 +71,13 @@ fn settings() -> AnyView {
 
 /// Asks for the sampling interval of a JRC table that does not give it.
 fn interval() -> AnyView {
-    let lacks =
-        |project: &Project| {
-            project.study.fitted.as_ref().is_some_and(|study| {
-                study.preset == Preset::Jrc && study.settings.interval_mm == study.asked.interval_mm
-            })
-        };
+    let lacks = |project: &Project| {
+        let fitted = project.study.fitted.as_ref();
+        let is_needed = fitted
+            .is_some_and(|study| study.preset == Preset::Jrc && study.settings.interval_mm == study.asked.interval_mm);
+        // An interval that stops the fit stays in view, so that it can be put right.
+        is_needed || project.study.settings.has_impossible_interval()
+    };
     let ask = || {
         let field = number("Sampling interval", "mm", "", field!(study.settings.interval_mm));
         view! { <div class="notice Warning"><p>"At what interval were these statistics measured? An equation holds only at its own, so none is recommended until this is known."</p>{field}</div> }.into_any()

@@ -107,17 +107,26 @@ fn within(name: &str, value: Option<f64>, low: f64, high: f64) -> Result<Option<
 impl Settings {
     /// As typed, or else from the rebound.
     pub fn jcs(&self) -> Result<Option<f64>> {
-        let weight = within("The unit weight", self.unit_weight, 10.0, 50.0)?;
-        let from_rebound = weight
-            .zip(within("The wall rebound", self.wall_rebound, 1.0, 100.0)?)
-            .map(|(weight, r)| jcs_from_rebound(weight, r));
-        within("JCS", self.jcs_mpa.or(from_rebound), 0.1, 1000.0)
+        let jcs = if self.jcs_mpa.is_some() { self.jcs_mpa } else { self.jcs_of_rebound()? };
+        within("JCS", jcs, 0.1, 1000.0)
+    }
+
+    /// The JCS that the wall's rebound gives, if that and the unit weight are known.
+    fn jcs_of_rebound(&self) -> Result<Option<f64>> {
+        let Some(rebound) = within("The wall rebound", self.wall_rebound, 1.0, 100.0)? else { return Ok(None) };
+        Ok(self.checked_unit_weight()?.map(|weight| jcs_from_rebound(weight, rebound)))
+    }
+
+    /// In kN/m³.
+    fn checked_unit_weight(&self) -> Result<Option<f64>> {
+        within("The unit weight", self.unit_weight, 10.0, 50.0)
     }
 
     /// As typed, or else from the basic angle and the two rebounds.
     pub fn friction(&self) -> Result<Option<f64>> {
         let from_rebounds = match (self.friction_deg, self.basic_friction_deg, self.wall_rebound, self.fresh_rebound) {
             (None, Some(basic), Some(wall), Some(fresh)) => {
+                within("The wall rebound", Some(wall), 1.0, 100.0)?;
                 ensure!(
                     wall <= fresh,
                     Invalid,
@@ -142,21 +151,21 @@ impl Settings {
         Ok(range)
     }
 
-    /// The JRC that the settings give by themselves, if they are complete.
+    /// The JRC that the tilt test gives, if all that it needs is known.
+    fn jrc_of_tilt_test(&self) -> Result<Option<f64>> {
+        let thickness = within("The block thickness", self.thickness_m, 0.001, 10.0)?;
+        let tilt = within("The tilt angle", self.tilt_deg, 1.0, 89.0)?;
+        let inputs = (tilt, self.friction()?, self.jcs()?, self.checked_unit_weight()?, thickness);
+        let (Some(tilt), Some(friction), Some(jcs), Some(weight), Some(thickness)) = inputs else { return Ok(None) };
+        let jrc = tilt_test_jrc(tilt, friction, jcs, weight, thickness);
+        within("The tilt test's JRC", Some(jrc), 0.0, PLAUSIBLE.high)
+    }
+
+    /// The JRC that the settings give by themselves, if they are complete. A setting that is not used is not checked.
     pub fn own_jrc(&self) -> Result<Option<Measured>> {
         within("The measured length", Some(self.length_m), 0.001, 100.0)?;
-        let weight_and_thickness = self.unit_weight.zip(within("The block thickness", self.thickness_m, 0.001, 10.0)?);
-        let tilt_test = within("The tilt angle", self.tilt_deg, 1.0, 89.0)?
-            .zip(self.friction()?)
-            .zip(self.jcs()?)
-            .zip(weight_and_thickness);
         let (jrc, origin) = match self.jrc_source {
-            JrcSource::TiltTest => {
-                let jrc = tilt_test.map(|(((tilt, friction), jcs), (weight, thickness))| {
-                    tilt_test_jrc(tilt, friction, jcs, weight, thickness)
-                });
-                (within("The tilt test's JRC", jrc, 0.0, PLAUSIBLE.high)?, "from the tilt test")
-            }
+            JrcSource::TiltTest => (self.jrc_of_tilt_test()?, "from the tilt test"),
             _ => (within("JRC", self.jrc, 0.0, 40.0)?, "as typed"),
         };
         Ok(jrc.map(|jrc| Measured {

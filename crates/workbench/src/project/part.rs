@@ -68,7 +68,11 @@ impl Job for Part {
                 let (mut document, classes) = study::show::classes::show(source, settings, row, context)?;
                 let data = Dataset::load(source, context)?;
                 if let Some((input, interval)) = profiles.as_ref().filter(|_| gives_all(&data.inputs)) {
-                    document.table(classes_table(input, &data, &classes, *interval, context)?);
+                    // A setting on the Profiles page must not cost this page its classes.
+                    match classes_table(input, &data, &classes, *interval, context) {
+                        Ok(table) => document.table(table),
+                        Err(error) => document.fail(error.within("The open profiles have no classes")),
+                    }
                 }
                 Ok(document.into())
             }

@@ -97,7 +97,6 @@ fn no_duration(drive: &Drive, failed: &[usize], model: &str) -> Error {
 pub fn show(input: &Input, context: &Context) -> Result<Document> {
     let settings = &input.settings.simulation;
     settings.check()?;
-    input.settings.machine.check()?;
     let table = DriveTable::load(&input.source, context)?;
     let drive = &table.drive;
     let in_use = ModelInUse::choose(&input.settings.model, &input.studies, &table, context)?;

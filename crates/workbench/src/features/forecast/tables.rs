@@ -56,7 +56,14 @@ pub(super) fn cross_checks(settings: &Settings, table: &DriveTable, own: CrossCh
     let Ok(ground) = table.ground(&published_inputs(), settings.bearing_deg, &mut Vec::new()) else {
         return document.text("The cross-checks need BI, UCS, α, DPW and BTS for every section.");
     };
-    let by_csm = CrossCheck::by_csm(drive, &ground, &settings.machine);
+    // The machine serves this cross-check alone, so a fault in it does not hold up the forecast.
+    let by_csm = match settings.machine.check() {
+        Ok(()) => CrossCheck::by_csm(drive, &ground, &settings.machine),
+        Err(fault) => {
+            document.fail(fault);
+            None
+        }
+    };
     let csm = if by_csm.is_some() {
         "CSM (Rostami 1997) is for intact rock, and ignores joints."
     } else {

@@ -172,6 +172,9 @@ pub fn show(input: &Input, detail: &Detail, context: &Context) -> Result<Shown> 
     })?;
     document.append(Document::clone(&measured));
     document.heading("Visual comparison");
-    by_eye(analysis, detail, &mut document, context)?;
+    // The references keep the settings that they were taken with, which no field shows.
+    if let Err(error) = by_eye(analysis, detail, &mut document, context) {
+        document.fail(error.within("Your references cannot be used, so go back to the generated ones"));
+    }
     Ok(Shown { document, choices: results.analyses.iter().map(|analysis| analysis.name.clone()).collect() })
 }

@@ -55,7 +55,7 @@ pub struct Settings {
     pub tuning: Tuning,
     /// By default, whichever does better on the inner folds.
     pub combiner: Option<Combiner>,
-    /// The JRC paper's Table 4 and its split. It overrides validation, tuning and the combiner.
+    /// The JRC paper's Table 4 and its split. It overrides validation, folds, repeats, tuning and the combiner.
     pub paper: bool,
     /// Whether learners see their inputs as z-scores.
     pub standardise: bool,
@@ -89,24 +89,29 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Checked, and with the paper's choices in place where they are asked for.
+    /// With the paper's choices in place where they are asked for, and then checked.
     pub(super) fn effective(&self) -> Result<Self> {
-        ensure!((2..=20).contains(&self.folds), Invalid, "The number of folds must lie between 2 and 20.");
-        ensure!((1..=20).contains(&self.repeats), Invalid, "The number of repeats must lie between 1 and 20.");
-        ensure!(
-            self.interval_mm.is_none_or(|interval| interval > 0.0),
-            Invalid,
-            "The sampling interval must be above 0."
-        );
-        Ok(match self.paper {
-            true => Self {
-                validation: Validation::Holdout,
-                repeats: 1,
-                tuning: Tuning::Off,
-                combiner: Some(Combiner::Booster),
-                ..self.clone()
-            },
-            false => self.clone(),
-        })
+        let settings = if self.paper { self.with_paper_choices() } else { self.clone() };
+        ensure!((2..=20).contains(&settings.folds), Invalid, "The number of folds must lie between 2 and 20.");
+        ensure!((1..=20).contains(&settings.repeats), Invalid, "The number of repeats must lie between 1 and 20.");
+        ensure!(!settings.has_impossible_interval(), Invalid, "The sampling interval must be above 0.");
+        Ok(settings)
+    }
+
+    /// Whether a sampling interval is given that no table can have.
+    pub fn has_impossible_interval(&self) -> bool {
+        self.interval_mm.is_some_and(|interval| interval <= 0.0)
+    }
+
+    /// The paper's choices in place of all those that the page hides beside them.
+    fn with_paper_choices(&self) -> Self {
+        Self {
+            validation: Validation::Holdout,
+            folds: Self::default().folds,
+            repeats: 1,
+            tuning: Tuning::Off,
+            combiner: Some(Combiner::Booster),
+            ..self.clone()
+        }
     }
 }
