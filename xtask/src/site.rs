@@ -20,10 +20,9 @@ pub fn build(sh: &Shell) -> Result<()> {
     }
     let version = format!("{:x}", hash.finalize())[..12].to_string();
     let stamp = |text: &str| text.replace("assets/", &format!("assets-{version}/"));
-    let cached = files
-        .iter()
-        .filter(|file| file.0 != "service-worker.js")
-        .map(|file| stamp(&file.0).replace("index.html", "./"));
+    // The service worker finds the page itself, since hosts differ in where they serve it.
+    let is_listed = |name: &&String| !["service-worker.js", "index.html"].contains(&name.as_str());
+    let cached = files.iter().map(|file| &file.0).filter(is_listed).map(|name| stamp(name));
     let cached = format!("{:?}", cached.collect::<Vec<_>>());
     sh.remove_path("dist")?;
     for (name, content) in files {
