@@ -1,5 +1,6 @@
 //! The page: Leptos components over the engine's documents. All real work goes to the workers.
 
+mod address;
 mod components;
 mod lessons;
 mod route;

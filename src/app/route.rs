@@ -70,6 +70,11 @@ impl Route {
         if Self::STUDY.contains(&self) { Study } else { self }
     }
 
+    /// The page that takes a kind of file.
+    pub fn of(kind: Kind) -> Self {
+        ROUTES.iter().map(|route| route.0).find(|route| route.kind() == Some(kind)).unwrap_or(Home)
+    }
+
     /// What the page's file input takes.
     pub fn kind(self) -> Option<Kind> {
         match self {

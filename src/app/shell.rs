@@ -1,25 +1,24 @@
 //! What is around every page: navigation, display choices, progress and messages.
 
-use crate::components::{Display, alert, button, copy_button, history, outcome};
+use crate::address::Address;
+use crate::components::{Display, alert, button, copy_button, history, keeping, row};
 use crate::route::Route;
-use crate::services::activity::{Activity, Busy};
+use crate::screens;
+use crate::services::activity::Busy;
 use crate::services::intake::Intake;
 use crate::services::study::Fitting;
-use crate::services::workspace::{Saving, Workspace};
+use crate::services::workspace::{Note, Workspace};
 use crate::services::{links, pool};
-use crate::{lessons, screens};
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 use workbench::VERSION;
 
 pub fn shell() -> impl IntoView {
     let (busy, workspace, display) = (Busy::provide(), Workspace::provide(), Display::provide());
     Fitting::provide();
     Intake::provide();
-    let address = RwSignal::new(Route::current());
-    window_event_listener(leptos::ev::hashchange, move |_| address.set(Route::current()));
-    let route = Memo::new(move |_| address.with(|address| address.0));
-    let (opening, main) = (follow_links(address), NodeRef::<leptos::html::Main>::new());
+    let address = Address::follow(workspace);
+    let route = address.route;
+    let main = NodeRef::<leptos::html::Main>::new();
     Effect::new(move |before: Option<()>| {
         let route = route.get();
         document().set_title(&if route == Route::Home {
@@ -36,7 +35,10 @@ pub fn shell() -> impl IntoView {
         }
     });
     let link = move |to: Route| view! { <a href=to.href() aria-current=move || (route.get().section() == to).then_some("page")>{to.title()}</a> };
-    let page = move || (workspace.generation.get() > 0).then(|| screens::page(route.get()));
+    let is_answered = Memo::new(move |_| address.is_answered());
+    let page = move || (workspace.generation.get() > 0 && is_answered.get()).then(|| screens::page(route.get()));
+    // The words are those of the step whose numbers show.
+    let step = Memo::new(move |_| address.step.get()?.shown_in(workspace));
     view! {
         <button class="skip" on:click=move |_| main.get().map_or((), |main| main.focus().unwrap_or_default())>"Skip to the page"</button>
         <header>
@@ -47,65 +49,36 @@ pub fn shell() -> impl IntoView {
         </header>
         <main node_ref=main tabindex="-1" aria-busy=move || busy.is_busy().to_string()>
             {messages(workspace)}
-            {outcome(opening)}
-            {move || address.with(|address| lessons::banner(&address.1))}
+            {address.failure()}
+            {move || step.get().map(|step| step.banner(workspace))}
+            {note(workspace, route)}
             {page}
         </main>
-        <footer>{saved(workspace)} {share(workspace, route)} <span>"Rockbench " {VERSION} ". No data leaves this browser."</span></footer>
+        <footer>{keeping::summary(workspace)} {share(workspace, route)} <span>"Rockbench " {VERSION} ". No data leaves this browser."</span></footer>
         <div class="dock">{status(busy)}</div>
     }
 }
 
-/// Opens what the address carries, once the last project is back. The address then keeps only its page and lesson.
-fn follow_links(address: RwSignal<(Route, String)>) -> Activity {
-    let (workspace, opening) = (Workspace::get(), Activity::new("Opening the link"));
-    let ready = Memo::new(move |_| workspace.generation.get() > 0);
-    Effect::new(move || {
-        let (route, query) = address.get();
-        opening.stop();
-        if ready.get() && links::carries_data(&query) {
-            opening.start(async move |pool| {
-                links::open(workspace, route, &query, lessons::step(&query).map(|step| step.lesson.title), pool)
-                    .await?;
-                let kept: String = query
-                    .split('&')
-                    .filter(|pair| pair.starts_with("lesson="))
-                    .map(|pair| format!("?{pair}"))
-                    .collect();
-                window()
-                    .history()
-                    .and_then(|history| {
-                        history.replace_state_with_url(&JsValue::NULL, "", Some(&(route.href() + &kept)))
-                    })
-                    .map_err(crate::services::browser::failure)
-            });
-        }
-    });
-    opening
-}
-
+/// What has gone wrong with the project as a whole.
 fn messages(workspace: Workspace) -> impl IntoView {
-    let failure =
-        Memo::new(move |_| if let Saving::Failed(cause) = workspace.saving.get() { Some(cause) } else { None });
-    let unsaved = move |cause: String| {
-        let text = format!(
-            "Your work is not being saved, because the browser's storage is full or blocked ({cause}). Download the project to keep it."
-        );
-        alert(text, screens::download_project())
-    };
     view! {
-        {move || failure.get().map(unsaved)}
+        {keeping::unsaved(workspace)}
         {move || workspace.alert.get().map(|text| alert(text, button("Dismiss", move || workspace.alert.set(None))))}
     }
 }
 
-fn saved(workspace: Workspace) -> impl IntoView {
-    let state = move || match workspace.saving.get() {
-        Saving::Done => "saved in this browser",
-        Saving::Underway => "saving…",
-        Saving::Failed(_) => "not saved",
+/// The workspace's note, for as long as the user stays on its page.
+fn note(workspace: Workspace, route: Memo<Route>) -> impl IntoView {
+    Effect::new(move || {
+        let route = route.get();
+        workspace.note.update(|note| drop(note.take_if(|note| note.page != route)));
+    });
+    let show = move |Note { text, offer, .. }| {
+        let offer = offer.map(|(label, action)| button(label, move || action()));
+        let dismiss = button("Dismiss", move || workspace.note.set(None));
+        view! { <div class="notice Note"><p>{text}</p>{row([offer.into_any(), dismiss])}</div> }
     };
-    view! { <span><a href=Route::Projects.href()>{move || workspace.project.with(|project| project.name.clone())}</a> ": " {state}</span> }
+    view! { <div role="status">{move || workspace.note.get().filter(|note| note.page == route.get()).map(show)}</div> }
 }
 
 fn share(workspace: Workspace, route: Memo<Route>) -> impl IntoView {

@@ -29,6 +29,7 @@ const JOBS: &[Handler] = &[
     handler::<project::ShareOfPart>(),
     handler::<project::JoinPart>(),
     handler::<project::HandOver>(),
+    handler::<project::LabelsBeside>(),
     handler::<project::Pack>(),
     handler::<project::Unpack>(),
     handler::<project::Migrate>(),

@@ -1,9 +1,11 @@
 //! Undo and Redo: their buttons and their keys.
 
-use crate::services::workspace::Workspace;
+use crate::route::Route;
+use crate::services::workspace::{Note, Workspace};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
+use workbench::project::Project;
 
 /// A move along the history.
 #[derive(Clone, Copy)]
@@ -39,13 +41,44 @@ impl Move {
         }
     }
 
-    /// Moves.
+    /// Moves, and says so if the change is on another page.
     fn make(self, workspace: Workspace) {
-        match self {
-            Self::Undo => workspace.undo(),
-            Self::Redo => workspace.redo(),
-        }
+        let before = workspace.project.get_untracked();
+        let verb = match self {
+            Self::Undo => {
+                workspace.undo();
+                "Undid"
+            }
+            Self::Redo => {
+                workspace.redo();
+                "Redid"
+            }
+        };
+        let changed = workspace.project.with_untracked(|after| pages_that_differ(&before, after));
+        let (here, _) = Route::current();
+        let elsewhere = changed.first().filter(|_| !changed.contains(&here.section()));
+        workspace.note.set(elsewhere.map(|&page| {
+            let title = page.title();
+            Note::new(here, format!("{verb} a change on {title}."))
+                .offering(format!("Go to {title}"), move || page.go())
+        }));
     }
+}
+
+/// The pages on which two states of a project have different inputs.
+fn pages_that_differ(one: &Project, other: &Project) -> Vec<Route> {
+    let is_renamed = one.name != other.name;
+    let differences = [
+        (Route::Profiles, one.joints.profiles != other.joints.profiles),
+        (Route::Profiles, one.joints.profile_detail != other.joints.profile_detail),
+        (Route::Surfaces, one.joints.surface != other.joints.surface),
+        (Route::Strength, one.joints.strength != other.joints.strength),
+        (Route::Study, one.study != other.study),
+        (Route::Forecast, one.forecast != other.forecast),
+        (Route::Projects, is_renamed),
+        (Route::Report, is_renamed || one.details != other.details || one.toggled_sections != other.toggled_sections),
+    ];
+    differences.into_iter().filter(|(_, differs)| *differs).map(|(page, _)| page).collect()
 }
 
 /// Whether a key was pressed in text that is not in the project, and that only the browser can undo.

@@ -8,6 +8,7 @@ mod display;
 mod document;
 pub mod form;
 pub mod history;
+pub mod keeping;
 mod results;
 mod table;
 

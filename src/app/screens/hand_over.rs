@@ -3,20 +3,49 @@
 use crate::components::{button, outcome, stack};
 use crate::route::Route;
 use crate::services::activity::Activity;
+use crate::services::assets;
+use crate::services::pool::Pool;
 use crate::services::workspace::Workspace;
+use base::Result;
 use leptos::prelude::*;
+use workbench::intake::Source;
 use workbench::job::Runner;
-use workbench::project::{HandOver, Kind, Project};
+use workbench::project::{HandOver, Kind, LabelsBeside, Project};
+
+/// Whether one of the open files has this one's name and content.
+async fn is_among(file: &Source, open: &[Source]) -> Result<bool> {
+    for namesake in open.iter().filter(|open| open.name == file.name) {
+        if assets::digest(&namesake.file.id).await? == assets::digest(&file.file.id).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Adds profiles to the open ones, which keep their labels. The same profiles are not added twice.
+async fn add_profiles(workspace: Workspace, added: Source, pool: &Pool) -> Result<()> {
+    let open = workspace.project.with_untracked(|project| project.joints.profiles.clone());
+    if is_among(&added, &open.sources).await? {
+        return Ok(());
+    }
+    let labels = pool.run(LabelsBeside { open, added: added.clone() }).await?;
+    workspace.edit(|project| {
+        project.joints.profiles.labels = labels;
+        project.add_profiles(added);
+    });
+    Ok(())
+}
 
 /// A button that makes another page's data from this one's, and goes there.
 pub fn hand_over(label: &str, job: fn(&Project) -> Option<HandOver>, kind: Kind, to: Route) -> AnyView {
-    let (workspace, activity) = (Workspace::get(), Activity::new("Preparing"));
+    let workspace = Workspace::get();
+    let activity = Activity::new("Preparing");
     let send = move || {
         let Some(job) = workspace.project.with_untracked(job) else { return };
         activity.start(async move |pool| {
             let file = pool.run(job).await?;
             match kind {
-                Kind::Profiles => workspace.edit(|project| project.add_profiles(file)),
+                Kind::Profiles => add_profiles(workspace, file, &pool).await?,
                 _ => workspace.set_sources(kind, vec![file]),
             }
             to.go();

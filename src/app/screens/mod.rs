@@ -11,8 +11,6 @@ mod report;
 mod strength;
 mod study;
 
-pub use projects::download_project;
-
 use crate::route::Route;
 use leptos::prelude::*;
 

@@ -1,59 +1,82 @@
-//! The Projects page: the projects in this browser, and project files.
+//! The Projects page: the projects in this browser, the bin, and project files.
 
 use crate::components::form::{field, text};
+use crate::components::keeping::{download_project, empty_bin, last_download, stored_projects};
 use crate::components::{button, hint, row, stack};
-use crate::services::activity::Activity;
 use crate::services::assets;
 use crate::services::browser::{self, BrowserJson};
-use crate::services::storage::{self, Record};
-use crate::services::workspace::{Saving, Workspace, blank};
+use crate::services::storage::Record;
+use crate::services::workspace::{Workspace, blank};
+use base::Result;
 use leptos::prelude::*;
 use workbench::job::Runner;
-use workbench::project::{Pack, Unpack};
+use workbench::project::Unpack;
 
-pub fn download_project() -> AnyView {
+/// A button that does something with a stored project.
+fn action<Work: Future<Output = Result<()>> + 'static>(
+    label: &str,
+    record: &Record,
+    work: fn(Workspace, Record) -> Work,
+) -> AnyView {
     let workspace = Workspace::get();
-    let download = move || {
-        let project = workspace.project.get_untracked();
-        workspace.run_in_pool("Writing the project file", async move |pool, _| {
-            browser::download(&project.name.clone(), "rockbench", &assets::get(&pool.run(Pack(project)).await?.id)?)
-        });
-    };
-    button("Download the project", download)
+    let record = record.clone();
+    button(label, move || workspace.attempt(work(workspace, record.clone())))
 }
 
-fn stored(workspace: Workspace) -> AnyView {
-    let (records, listing) = (RwSignal::new(Vec::new()), Activity::new("Reading"));
-    Effect::new(move || {
-        if workspace.saving.get() != Saving::Underway {
-            // A failure is not shown here: blocked storage has its own message.
-            listing.start(async move |_| storage::list().await.map(|stored| records.set(stored)));
-        }
-    });
-    let line = move |record: Record| {
-        let id = StoredValue::new(record.id);
-        let open =
-            move || Some(id.get_value()).map_or((), |id| workspace.attempt(async move { workspace.open(&id).await }));
-        let delete =
-            move || Some(id.get_value()).map_or((), |id| workspace.attempt(async move { workspace.delete(&id).await }));
-        let state =
-            move || if workspace.id.get() == id.get_value() { "Open now".into_any() } else { button("Open", open) };
-        view! { <tr><th scope="row">{record.name}</th><td>{browser::timestamp(record.saved_at)}</td><td>{state}</td><td>{button("Delete", delete)}</td></tr> }
-    };
-    view! {
-        <div class="scroll" hidden=move || records.with(Vec::is_empty)>
-            <table>
-                <caption>"Projects in this browser"</caption>
-                <thead><tr><th scope="col">"Project"</th><th scope="col">"Saved"</th><th scope="col">"Use"</th><th scope="col">"Remove"</th></tr></thead>
-                <tbody>{move || records.get().into_iter().map(line).collect_view()}</tbody>
-            </table>
-        </div>
+/// A time, or "Never".
+fn time(milliseconds: Option<f64>) -> AnyView {
+    milliseconds.map_or("Never".into(), browser::timestamp).into_any()
+}
+
+/// The cells of a project that is not in the bin.
+fn live_cells(record: &Record) -> Option<Vec<AnyView>> {
+    if record.is_deleted() {
+        return None;
     }
-    .into_any()
+    let open = match Workspace::get().claim.read().id == record.id {
+        true => "Open now".into_any(),
+        false => action("Open", record, |workspace, record| async move { workspace.open(&record.id).await }),
+    };
+    let delete = action("Delete", record, Workspace::delete);
+    Some(vec![open, time(Some(record.saved_at)), time(record.downloaded_at), delete])
 }
 
-pub fn page() -> AnyView {
-    let workspace = Workspace::get();
+/// The cells of a project that is in the bin.
+fn binned_cells(record: &Record) -> Option<Vec<AnyView>> {
+    record.is_deleted().then(|| vec![action("Restore", record, Workspace::restore), time(record.deleted_at)])
+}
+
+/// A table of the projects that have cells in it. With none, there is no table.
+fn table(
+    caption: &'static str,
+    headings: &'static [&'static str],
+    records: Memo<Vec<Record>>,
+    cells: fn(&Record) -> Option<Vec<AnyView>>,
+) -> AnyView {
+    let line = move |record: Record| {
+        let cells = cells(&record)?.into_iter().map(|cell| view! { <td>{cell}</td> });
+        Some(view! { <tr><th scope="row">{record.name}</th>{cells.collect_view()}</tr> })
+    };
+    let content = move || {
+        let lines: Vec<_> = records.get().into_iter().filter_map(line).collect();
+        let headings = headings.iter().map(|heading| view! { <th scope="col">{*heading}</th> });
+        (!lines.is_empty()).then(|| {
+            view! {
+                <div class="scroll projects">
+                    <table>
+                        <caption>{caption}</caption>
+                        <thead><tr>{headings.collect_view()}</tr></thead>
+                        <tbody>{lines}</tbody>
+                    </table>
+                </div>
+            }
+        })
+    };
+    content.into_any()
+}
+
+/// The picker of project files. It names no file type, since iOS greys out files of a type that it does not know.
+fn file_picker(workspace: Workspace) -> AnyView {
     let open = move |event: leptos::ev::Event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);
         let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
@@ -65,14 +88,41 @@ pub fn page() -> AnyView {
             Ok(())
         });
     };
+    view! { <label class="picker">"Open a project file" <input type="file" on:change=open /></label> }.into_any()
+}
+
+/// Says how safe the work is in this browser.
+fn safety(workspace: Workspace) -> AnyView {
+    let notice = move || {
+        let (class, promise) = match workspace.is_persistent.get() {
+            true => ("notice Note", "This browser has agreed to keep your work until you clear its data."),
+            false => (
+                "notice Warning",
+                "This browser has not agreed to keep your work, and may clear it without asking: Safari does after seven days without a visit, and others when the disk is full.",
+            ),
+        };
+        view! { <div class=class><p>{promise} " " {last_download(workspace)}</p></div> }
+    };
+    notice.into_any()
+}
+
+/// The page.
+pub fn page() -> AnyView {
+    let workspace = Workspace::get();
+    let records = stored_projects(workspace);
     stack([
         row([text("Name of the open project", field!(name))]),
         row([
-            download_project(),
-            view! { <label class="picker">"Open a project file" <input type="file" accept=".rockbench" on:change=open /></label> }.into_any(),
+            download_project(workspace),
+            file_picker(workspace),
             button("New project", move || workspace.attempt(workspace.create(blank()))),
         ]),
-        hint("Work is saved in this browser as it changes. Clearing the browser's data removes it, so download a project that you must keep. The file holds the data, settings, seeds and fitted models."),
-        stored(workspace),
+        hint(
+            "Work is saved in this browser as it changes. Download a project that you must keep. The file holds the data, settings, seeds and fitted models.",
+        ),
+        safety(workspace),
+        table("Projects in this browser", &["Project", "Use", "Saved", "Downloaded", "Remove"], records, live_cells),
+        table("Bin", &["Project", "Use", "Deleted"], records, binned_cells),
+        row([empty_bin(workspace, records)]),
     ])
 }

@@ -31,6 +31,17 @@ pub async fn yield_to_drawing() {
     }
 }
 
+/// Starts work that runs to its end, even if whoever waits for it is cancelled.
+pub async fn uninterrupted<T: 'static>(work: impl Future<Output = T> + 'static) -> T {
+    let (sender, receiver) = futures::channel::oneshot::channel();
+    leptos::task::spawn_local(async move { drop(sender.send(work.await)) });
+    match receiver.await {
+        Ok(output) => output,
+        // Only a page that is closing drops its tasks.
+        Err(_) => std::future::pending().await,
+    }
+}
+
 /// `content` is a string, bytes or a blob.
 pub fn blob(content: &JsValue, media_type: &str) -> Result<Blob> {
     let options = BlobPropertyBag::new();
@@ -72,6 +83,19 @@ pub fn to_plain<T: Serialize>(value: &T) -> Result<JsValue> {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(|cause| failure(cause.into()))
 }
 
+/// The value that plain objects and arrays stand for.
+pub fn from_plain<T: DeserializeOwned>(plain: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(plain).map_err(|cause| failure(cause.into()))
+}
+
+/// Changes the address in place, with no event and no entry in the browser's history.
+pub fn rewrite_address(href: &str) -> Result<()> {
+    window()
+        .history()
+        .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(href)))
+        .map_err(failure)
+}
+
 pub fn stringify(value: &JsValue) -> Result<String> {
     js_sys::JSON::stringify(value).map(String::from).map_err(failure)
 }
@@ -81,8 +105,7 @@ pub struct BrowserJson;
 
 impl Json for BrowserJson {
     fn read<T: DeserializeOwned>(json: &str) -> Result<T> {
-        serde_wasm_bindgen::from_value(js_sys::JSON::parse(json).map_err(failure)?)
-            .map_err(|cause| failure(cause.into()))
+        from_plain(js_sys::JSON::parse(json).map_err(failure)?)
     }
 
     fn write<T: Serialize>(value: &T) -> Result<String> {

@@ -58,7 +58,7 @@ impl Example {
     }
 
     /// Whether a file is this example, as it was made.
-    fn is(self, source: &Source) -> bool {
+    pub(super) fn is(self, source: &Source) -> bool {
         source.origin == Some(Origin::Example(self.key().into()))
     }
 
@@ -106,16 +106,6 @@ impl Project {
         self.set_sources(example.kind(), vec![file]);
         if example == Example::ShearTests {
             strength::example::lend_rock(&mut self.joints.strength);
-        }
-    }
-
-    /// Adds profiles to those that are open. They take the place only of the example's, if those have no labels.
-    pub fn add_profiles(&mut self, file: Source) {
-        let open = &mut self.joints.profiles;
-        if open.labels.trim().is_empty() && open.sources.iter().all(|source| Example::Profiles.is(source)) {
-            self.set_sources(Kind::Profiles, vec![file]);
-        } else {
-            open.sources.push(file);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A project: all that the user has opened, chosen and fitted. And the files that it leaves the browser as.
 
+mod added_profiles;
 mod divide;
 mod examples;
 mod file;
@@ -18,6 +19,7 @@ mod saved;
 mod sections;
 mod state;
 
+pub use added_profiles::LabelsBeside;
 pub use divide::{JoinPart, ShareOfPart};
 pub use examples::{Example, MakeExample};
 pub use file::{Pack, Unpack};

@@ -1,6 +1,7 @@
 //! Rewrites the JSON of a format 1 project, and the assets of its study. A link's JSON has only some of the keys.
 
 use super::models::{Equation, Formula, Model};
+use crate::features::strength::example::EXAMPLE_ROCK;
 use crate::features::study::{Dataset, ModelId};
 use crate::job::{Asset, AssetId, Context, Job};
 use crate::project::saved::damaged;
@@ -190,6 +191,19 @@ impl Migrate {
     }
 }
 
+/// Format 1 did not say which values the example had filled in. It filled in all four at once, so most of them
+/// together are taken for the example's, and one or two for the user's own.
+fn lent_rock(strength: &mut Value) -> Result<()> {
+    let Some(settings) = strength.get("settings") else { return Ok(()) };
+    let settings = rock::strength::Settings::from_form(parse(settings)?)?;
+    let as_lent = EXAMPLE_ROCK.into_iter().filter(|(which, value)| which.of(&settings) == Some(*value));
+    let lent: Vec<_> = as_lent.map(|(which, _)| which).collect();
+    if lent.len() > EXAMPLE_ROCK.len() / 2 {
+        strength["lent"] = saved(&lent)?;
+    }
+    Ok(())
+}
+
 fn forecast(forecast: &mut Value) -> Result<()> {
     rewrite(forecast, "/settings/model", |name| {
         Ok(match (name.as_str().and_then(|name| name.strip_prefix("Published ")), model_id(name)) {
@@ -212,10 +226,11 @@ impl Job for Migrate {
     fn run(mut self, context: &Context) -> Result<Self::Output> {
         let mut project: Map<String, Value> = serde_json::from_str(&self.json).map_err(damaged)?;
         project.values_mut().for_each(sources);
-        let joint_set: Map<String, Value> = ["profiles", "profile_detail", "surface", "strength"]
+        let mut joint_set: Map<String, Value> = ["profiles", "profile_detail", "surface", "strength"]
             .into_iter()
             .filter_map(|key| project.remove_entry(key))
             .collect();
+        joint_set.get_mut("strength").map_or(Ok(()), lent_rock)?;
         let mut study = project.remove("study").unwrap_or(json!({}));
         self.study(&mut study, context)?;
         project.get_mut("forecast").map_or(Ok(()), forecast)?;

@@ -1,0 +1,158 @@
+//! Opening what a link carries.
+
+use super::files;
+use crate::route::Route;
+use crate::services::assets;
+use crate::services::browser::{self, BrowserJson};
+use crate::services::pool::Pool;
+use crate::services::workspace::{Note, Workspace};
+use base::text::list;
+use base::{Error, Result, error};
+use leptos::prelude::*;
+use strum::IntoEnumIterator;
+use web_sys::UrlSearchParams;
+use workbench::features::strength::example::lend_rock;
+use workbench::intake::{Answer, Origin, Source};
+use workbench::job::Runner;
+use workbench::project::{Example, Kind, MakeExample, Project, SavedProject};
+use workbench::saved::{Json, Saveable};
+
+/// Whether the query of an address has anything to open.
+pub fn carries_data(query: &str) -> bool {
+    query.split('&').any(|pair| ["example=", "data=", "data.", "settings="].iter().any(|key| pair.starts_with(key)))
+}
+
+fn unreadable(error: Error) -> Error {
+    error.within("The link's settings could not be read")
+}
+
+/// A link, taken apart.
+struct Link {
+    route: Route,
+    query: UrlSearchParams,
+}
+
+impl Link {
+    /// Every value of a key.
+    fn all(&self, key: &str) -> Vec<String> {
+        self.query.get_all(key).iter().filter_map(|value| value.as_string()).collect()
+    }
+
+    /// The settings that it carries. A link that names no format is of format 1.
+    async fn settings(&self, pool: &Pool) -> Result<Project> {
+        let Some(json) = self.query.get("settings") else { return Ok(Project::default()) };
+        let format = self.query.get("format").map_or(Ok(1), |format| format.parse());
+        let format = format.map_err(|_| error!(Invalid, "Its format is not a number."))?;
+        let carried = SavedProject { format, json, assets: Vec::new() }.open::<BrowserJson>(pool).await?;
+        let mut settings = carried.without_data();
+        settings.joints.profiles.labels.clone_from(&carried.joints.profiles.labels);
+        Ok(settings)
+    }
+
+    /// The examples that it names.
+    fn examples(&self) -> Result<Vec<Example>> {
+        let find = |key: &String| {
+            let unknown = || error!(Invalid, "The link asks for the example “{key}”, and there is none of that name.");
+            Example::iter().find(|example| example.key() == key).ok_or_else(unknown)
+        };
+        self.all("example").iter().map(find).collect()
+    }
+
+    /// The paths of its files of one kind.
+    fn paths(&self, kind: Kind) -> Vec<String> {
+        let mut paths = self.all(&format!("data.{}", kind.key()));
+        if self.route.kind() == Some(kind) {
+            paths.extend(self.all("data"));
+        }
+        paths
+    }
+
+    /// How its files of one kind are to be read.
+    fn answers(&self, kind: Kind) -> Result<Vec<Answer>> {
+        let Some(json) = self.query.get(&format!("answers.{}", kind.key())) else { return Ok(Vec::new()) };
+        BrowserJson::read(&json).and_then(Vec::from_form).map_err(unreadable)
+    }
+
+    /// The project that it stands for, and the names of the files for which a kept copy had to do.
+    async fn project(&self, pool: &Pool) -> Result<(Project, Vec<String>)> {
+        let mut project = self.settings(pool).await.map_err(unreadable)?;
+        project.name = format!("From a link, {}", browser::timestamp(js_sys::Date::now()));
+        let examples = self.examples()?;
+        let mut copies = Vec::new();
+        for kind in Kind::iter() {
+            let mut sources = Vec::new();
+            for &example in examples.iter().filter(|example| example.kind() == kind) {
+                sources.push(pool.run(MakeExample(example)).await?);
+            }
+            for path in self.paths(kind) {
+                let fetched = files::fetch(&path).await?;
+                copies.extend(fetched.is_copy.then_some(path));
+                sources.push(fetched.source);
+            }
+            let answers = self.answers(kind)?;
+            sources.iter_mut().for_each(|source| source.answers.clone_from(&answers));
+            project.set_sources(kind, sources);
+        }
+        if examples.contains(&Example::ShearTests) {
+            lend_rock(&mut project.joints.strength);
+        }
+        Ok((project, copies))
+    }
+}
+
+/// All that decides a link's numbers, but for the contents of its files: its settings, and how each file is read.
+fn outline(project: &Project) -> Result<String> {
+    let mut outline = SavedProject::of::<BrowserJson>(&project.without_data())?.json;
+    outline += &project.joints.profiles.labels;
+    for (kind, Source { origin, answers, .. }) in project.all_sources() {
+        outline += kind.key();
+        outline += &BrowserJson::write(&(origin.to_form(), answers.to_form()))?;
+    }
+    Ok(outline)
+}
+
+/// What a link is known by. It differs once a file has changed on the host, and is the same for any page.
+async fn identity(project: &Project) -> Result<String> {
+    let mut identity = outline(project)?;
+    for (_, source) in project.all_sources() {
+        if matches!(source.origin, Some(Origin::Site(_))) {
+            identity += &format!(" {:x}", assets::digest(&source.file.id).await?);
+        }
+    }
+    Ok(identity)
+}
+
+/// Whether a project still has every file that a link brings.
+fn has_files_of(project: &Project, linked: &Project) -> bool {
+    let own = project.all_sources();
+    let is_there = |(kind, file): &(Kind, &Source)| own.iter().any(|own| own.0 == *kind && own.1.origin == file.origin);
+    linked.all_sources().iter().all(is_there)
+}
+
+/// Opens what a link carries as a project of its own, so that it never replaces the user's work.
+///
+/// A link that was opened before leads back to its project, with what the user has done there since.
+pub async fn open(workspace: Workspace, route: Route, query: &str, pool: &Pool) -> Result<()> {
+    let link = Link { route, query: UrlSearchParams::new_with_str(query).map_err(browser::failure)? };
+    let (linked, copies) = link.project(pool).await?;
+    let identity = identity(&linked).await?;
+    if !workspace.return_to(&identity, &|project| has_files_of(project, &linked)).await? {
+        workspace.create_from(&identity, linked.clone()).await?;
+    }
+    let mut note = Note::new(route, String::new());
+    if !copies.is_empty() {
+        note.text =
+            format!("The site did not deliver {}, so the copy from your last visit is used. ", list(&copies, 3));
+    }
+    if workspace.project.with_untracked(outline)? != outline(&linked)? {
+        note.text +=
+            "You have opened this link before. This is its project with your changes, so its numbers may differ.";
+        note = note.offering("Open the link afresh".into(), move || {
+            let identity = identity.clone();
+            let linked = linked.clone();
+            workspace.attempt(async move { workspace.create_from(&identity, linked).await });
+        });
+    }
+    workspace.note.set(Some(note).filter(|note| !note.text.is_empty()));
+    Ok(())
+}
