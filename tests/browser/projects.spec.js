@@ -77,7 +77,7 @@ test("two tabs never overwrite each other", async ({ app, context, site }) => {
   }
 });
 
-test("projects are named, switched and deleted, and removals are undone", async ({ app, page }) => {
+test("projects are named, switched and deleted, and what is removed comes back", async ({ app, page }) => {
   await app.go("#/profiles");
   await app.open(file("p.csv", PROFILES));
   await app.click("Remove");
@@ -88,8 +88,7 @@ test("projects are named, switched and deleted, and removals are undone", async 
   await app.fill({ "Name of the open project": "Adit" });
   await app.after(page.getByRole("row", { name: "Quarry" }).getByRole("button", { name: "Delete" }).click());
   expect(await app.column("Projects in this browser", "Project")).toEqual(["Adit"]);
-  await app.click("Undo");
-  await app.click("Open");
+  await app.click("Restore");
   await app.go("#/profiles");
   await expect(app.main()).toContainText("Open joint profiles");
   await app.go("#/projects");

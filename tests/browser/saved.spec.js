@@ -1,44 +1,6 @@
 // What the first release saved, in a file, in the browser's storage and in a link. And projects with several studies.
-import { readFileSync } from "node:fs";
-import { strFromU8, unzipSync } from "fflate";
 import { DRIVE, expect, file, log, near, test } from "./support/app.js";
-import { ROOT } from "./support/site.js";
-
-const FOLDER = `${ROOT}/tests/saved/format-1`;
-const SHOWN = JSON.parse(readFileSync(`${FOLDER}/shown.json`, "utf8")).site;
-
-/** Writes a project to IndexedDB as format 1 laid it out there. */
-function store(page, format) {
-  const { "project.json": manifest, ...members } = unzipSync(readFileSync(`${FOLDER}/site.rockbench`));
-  const assets = Object.entries(members).map(([name, bytes]) => [
-    name.replace("assets/", ""),
-    Buffer.from(bytes).toString("base64"),
-  ]);
-  const json = JSON.stringify(JSON.parse(strFromU8(manifest)).project);
-  const record = {
-    id: "old",
-    name: "Old",
-    saved_at: Date.now(),
-    revision: 3,
-    format,
-    json,
-    assets: assets.map(([id]) => id),
-  };
-  const write = async ([record, assets]) => {
-    const opening = indexedDB.open("rockbench", 1);
-    await new Promise((resolve) => opening.addEventListener("success", resolve));
-    const transaction = opening.result.transaction(["projects", "assets"], "readwrite");
-    transaction.objectStore("projects").put(record, record.id);
-    for (const [id, content] of assets) {
-      const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-      transaction.objectStore("assets").put(bytes.length > 65536 ? new Blob([bytes]) : bytes, `${record.id}/${id}`);
-    }
-    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
-    opening.result.close();
-    return record;
-  };
-  return page.evaluate(write, [record, assets]);
-}
+import { FOLDER, SHOWN, store } from "./support/first-release.js";
 
 const storedRecord = (page) =>
   page.evaluate(async () => {
@@ -50,18 +12,18 @@ const storedRecord = (page) =>
 
 async function expectAsShown(app) {
   await app.go("#/study/predict");
-  for (const [model, value] of Object.entries(SHOWN.models)) {
+  for (const [model, value] of Object.entries(SHOWN.site.models)) {
     await app.pick("Model", model);
     near(await app.column("Predictions", "Prediction"), [value], 1e-4);
   }
   await app.go("#/forecast");
   near(
     await app.column("Forecast by section", "ROP"),
-    SHOWN.forecast.map(([rate]) => rate),
+    SHOWN.site.forecast.map(([rate]) => rate),
     1e-4,
   );
   await app.go("#/profiles");
-  near(await app.column("Profile results", "JRC"), SHOWN.profiles, 0.005);
+  near(await app.column("Profile results", "JRC"), SHOWN.site.profiles, 0.005);
   expect(await app.page.evaluate(() => window.jobs)).not.toContain("FitSplits");
 }
 
@@ -75,7 +37,7 @@ test("a file of format 1 opens whole, with no refit", async ({ app }) => {
 test("a stored project of format 1 opens whole, and again once it is saved anew", async ({ app, page }) => {
   await app.watchJobs();
   await app.go("#/projects");
-  await store(page, 1);
+  await store(page);
   await app.reload();
   await expectAsShown(app);
   expect((await storedRecord(page)).format).toBe(2);
@@ -85,7 +47,7 @@ test("a stored project of format 1 opens whole, and again once it is saved anew"
 
 test("a stored project of a newer format is refused and left untouched", async ({ app, page }) => {
   await app.go("#/projects");
-  const record = await store(page, 99);
+  const record = await store(page, { format: 99 });
   await app.reload();
   await expect(app.alert()).toContainText("newer Rockbench");
   await app.fill({ "Name of the open project": "Other" });

@@ -6,6 +6,7 @@ mod explain;
 mod files;
 mod forecast;
 mod formulas;
+mod history;
 mod invariance;
 mod learners;
 mod profiles;

@@ -73,6 +73,17 @@ fn the_settings_of_a_format_1_link_keep_their_meaning() {
 }
 
 #[test]
+fn the_example_rock_of_format_1_is_told_from_a_jcs_that_only_equals_it() {
+    let lent = |settings: &str| {
+        let project = open(1, &format!(r#"{{"strength": {{"settings": {{{settings}}}}}}}"#)).unwrap();
+        project.joints.strength.lent.len()
+    };
+    assert_eq!(lent(r#""jrc": 11, "jrc_sd": 1.5, "jcs_mpa": 90, "friction_deg": 29"#), 4);
+    assert_eq!(lent(r#""jrc": 11, "jrc_sd": 1.5, "jcs_mpa": 120, "friction_deg": 29"#), 3);
+    assert_eq!(lent(r#""jrc": 8, "jcs_mpa": 90, "friction_deg": 29"#), 0);
+}
+
+#[test]
 fn json_of_the_wrong_shape_or_of_a_newer_format_is_refused() {
     for json in [
         "[]",

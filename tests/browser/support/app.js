@@ -30,6 +30,8 @@ export class App {
   reload = () => this.after(this.page.reload());
   button = (name) => this.page.getByRole("button", { name, exact: true }).first();
   click = (name) => this.after(this.button(name).click());
+  follow = (name) => this.after(this.page.getByRole("link", { name, exact: true }).click());
+  press = (keys) => this.after(this.page.keyboard.press(keys));
   unfold = (name) => this.after(this.page.locator("summary").getByText(name, { exact: true }).click());
   field = (label) => this.page.getByLabel(label, { exact: true });
   pick = (label, option) => this.after(this.field(label).selectOption(option));
@@ -60,6 +62,16 @@ export class App {
   }
 
   column = async (caption, heading) => (await this.table(caption)).map((row) => row[heading]);
+
+  /** The names of the stored projects, from the Projects page. */
+  async projects() {
+    await this.go("#/projects");
+    return this.column("Projects in this browser", "Project");
+  }
+
+  /** A button in the row of a project, on the Projects page. */
+  projectButton = (project, name) =>
+    this.page.locator(`tr:has(> th:text-is("${project}"))`).getByRole("button", { name, exact: true });
 
   async download(button) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);

@@ -28,13 +28,23 @@ const TYPES = {
 };
 
 /**
- * A plain static host with no special headers. Setting `read` changes what it serves.
- * @returns {Promise<{url: string, read: (path: string) => Promise<Buffer | string>, stop: () => void}>}
+ * @typedef {object} Site
+ * @property {string} url
+ * @property {(path: string) => Promise<Buffer | string>} read What it serves at a path in its folder.
+ * @property {Record<string, (response: import("node:http").ServerResponse) => void>} quirks Other answers, by path.
+ * @property {() => void} stop
+ */
+
+/**
+ * A plain static host with no special headers. Setting `read` or `quirks` changes what it serves.
+ * @returns {Promise<Site>}
  */
 export async function serve() {
   const folder = "/courses/rock/";
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? "", "http://localhost").pathname;
+    const quirk = site.quirks[path.slice(folder.length)];
+    if (quirk) return quirk(response);
     const file = path.slice(folder.length) || "index.html";
     const body = path.startsWith(folder) ? await site.read(file).catch(() => undefined) : undefined;
     response
@@ -43,9 +53,10 @@ export async function serve() {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  /** @type {Site} */
   const site = {
     url: `http://127.0.0.1:${port}${folder}`,
-    /** @type {(path: string) => Promise<Buffer | string>} */
+    quirks: {},
     read: (path) => readFile(join(ROOT, "dist", path)),
     stop: () => server.close().closeAllConnections(),
   };
