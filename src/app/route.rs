@@ -70,9 +70,9 @@ impl Route {
         if Self::STUDY.contains(&self) { Study } else { self }
     }
 
-    /// The first page whose file input takes this kind.
-    pub fn of_kind(kind: Kind) -> Self {
-        ROUTES.iter().map(|(route, ..)| *route).find(|route| route.kind() == Some(kind)).unwrap_or(Home)
+    /// The page that takes a kind of file.
+    pub fn of(kind: Kind) -> Self {
+        ROUTES.iter().map(|route| route.0).find(|route| route.kind() == Some(kind)).unwrap_or(Home)
     }
 
     /// What the page's file input takes.

@@ -7,6 +7,7 @@ mod files;
 mod forecast;
 mod formats;
 mod formulas;
+mod history;
 mod invariance;
 mod learners;
 mod plan;

@@ -3,7 +3,8 @@
 use super::basics::{button, outcome};
 use super::form::select;
 use super::{plan, question};
-use crate::services::intake::{Intake, open_example};
+use crate::services::examples::open_example;
+use crate::services::intake::Intake;
 use crate::services::workspace::Workspace;
 use base::text::count;
 use leptos::{ev, prelude::*};

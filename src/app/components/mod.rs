@@ -7,6 +7,7 @@ mod display;
 mod document;
 pub mod form;
 pub mod history;
+pub mod keeping;
 mod plan;
 mod question;
 mod results;

@@ -3,7 +3,7 @@
 use crate::components::{button, outcome};
 use crate::route::Route;
 use crate::services::activity::Activity;
-use crate::services::intake::open_example;
+use crate::services::examples::open_example;
 use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use workbench::project::Example;

@@ -15,8 +15,6 @@ use workbench::intake::{Answer, Made, Source};
 use workbench::job::Runner;
 use workbench::project::{Inspect, Inspection, Kind, ReadAlike};
 
-pub use super::examples::open_example;
-
 #[derive(Clone, Copy)]
 pub struct Intake {
     kind: Kind,
@@ -216,7 +214,7 @@ impl Intake {
         sources.truncate(if kind == Kind::Profiles { sources.len() } else { 1 });
         sources.iter_mut().for_each(|source| source.answers.retain(|answer| matches!(answer, Answer::Sheet(_))));
         let other = Self::get(kind);
-        Route::of_kind(kind).go();
+        Route::of(kind).go();
         self.tried.set(None);
         other.start(async move |pool| other.try_new_sources(sources, pool).await);
     }

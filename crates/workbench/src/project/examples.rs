@@ -58,7 +58,7 @@ impl Example {
     }
 
     /// Whether a file is this example, as it was made.
-    fn is(self, source: &Source) -> bool {
+    pub(super) fn is(self, source: &Source) -> bool {
         source.origin == Some(Origin::Example(self.key().into()))
     }
 

@@ -1,7 +1,7 @@
 //! The project file: a zip of `project.json` and the assets that it refers to. See `docs/projects.md`.
 
 use super::open::{FORMAT, SavedProject, check_format};
-use super::saved::damaged;
+use super::saved::{damaged, garbled};
 use super::state::Project;
 use crate::VERSION;
 use crate::job::{Asset, AssetId, Context, Job, Raw, assets_in};
@@ -61,7 +61,7 @@ impl Job for Unpack {
 
     fn run(self, context: &Context) -> Result<SavedProject> {
         let file = context.bytes(&self.0.id)?;
-        let mut zip = zip::ZipArchive::new(Cursor::new(&file[..])).map_err(damaged)?;
+        let mut zip = zip::ZipArchive::new(Cursor::new(&file[..])).map_err(garbled)?;
         let ids: Vec<AssetId> = zip
             .file_names()
             .filter_map(|name| Some(name.ok()?.strip_prefix("assets/").filter(|id| !id.is_empty())?.into()))
@@ -74,10 +74,10 @@ impl Job for Unpack {
             ensure!(size <= room, Limit, "This project unzips to more than the limit of {MOST_UNZIPPED_MB} MB.");
             room -= size;
             let mut bytes = Vec::new();
-            member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
+            member.take(size + 1).read_to_end(&mut bytes).map_err(garbled)?;
             if bytes.len() as u64 == size { Ok(bytes) } else { Err(damaged(format!("{name} has the wrong size"))) }
         };
-        let manifest: Manifest<serde_json::Value> = serde_json::from_slice(&read(MANIFEST)?).map_err(damaged)?;
+        let manifest: Manifest<serde_json::Value> = serde_json::from_slice(&read(MANIFEST)?).map_err(garbled)?;
         check_format(manifest.rockbench_format)?;
 
         let contents = ids.iter().map(|id| read(&format!("assets/{}", id.as_str()))).collect::<Result<Vec<_>>>()?;

@@ -52,7 +52,7 @@ saved_enum! {
 impl Project {
     /// Reads the JSON of the current format, which must refer to no assets but these.
     pub(super) fn from_json<J: Json>(json: &str, assets: &[AssetId]) -> Result<Self> {
-        let project = Self::from_form(J::read(json).map_err(damaged)?).map_err(damaged)?;
+        let project = Self::from_form(J::read(json).map_err(garbled)?).map_err(|error| damaged(error.text))?;
         let (_, needed) = assets_in(|| encode(&project));
         match needed.iter().find(|id| !assets.contains(id)) {
             Some(missing) => Err(damaged(format!("assets/{} is missing", missing.as_str()))),
@@ -62,6 +62,12 @@ impl Project {
 }
 
 /// The error for anything that does not read as a project.
-pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+pub(super) fn damaged(cause: impl AsRef<str>) -> Error {
+    let cause = cause.as_ref();
     error!(Unreadable, "This is not a Rockbench project, or it is damaged ({cause}). Nothing was changed.")
+}
+
+/// The same where a parser has failed, whose own words would mean nothing to the user.
+pub(super) fn garbled<E>(_: E) -> Error {
+    damaged("its contents are not in the form that Rockbench writes")
 }

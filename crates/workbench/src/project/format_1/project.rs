@@ -3,10 +3,11 @@
 use super::labels;
 use super::models::{Equation, Formula, Model};
 use crate::features::profiles;
+use crate::features::strength::example::EXAMPLE_ROCK;
 use crate::features::study::{Dataset, ModelId};
 use crate::intake::Source;
 use crate::job::{Asset, AssetId, Context, Job};
-use crate::project::saved::damaged;
+use crate::project::saved::garbled;
 use crate::saved::Saveable;
 use base::{Notice, NoticeKind, Result};
 use rock::roughness::equations::EQUATIONS;
@@ -83,11 +84,11 @@ impl From<OldNotice> for Notice {
 }
 
 fn parse<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    T::deserialize(value).map_err(damaged)
+    T::deserialize(value).map_err(garbled)
 }
 
 fn saved(value: &impl Saveable) -> Result<Value> {
-    serde_json::to_value(value.to_form()).map_err(damaged)
+    serde_json::to_value(value.to_form()).map_err(garbled)
 }
 
 /// Replaces the value at a path, if there is one.
@@ -206,6 +207,19 @@ impl Migrate {
     }
 }
 
+/// Format 1 did not say which values the example had filled in. It filled in all four at once, so most of them
+/// together are taken for the example's, and one or two for the user's own.
+fn lent_rock(strength: &mut Value) -> Result<()> {
+    let Some(settings) = strength.get("settings") else { return Ok(()) };
+    let settings = rock::strength::Settings::from_form(parse(settings)?)?;
+    let as_lent = EXAMPLE_ROCK.into_iter().filter(|(which, value)| which.of(&settings) == Some(*value));
+    let lent: Vec<_> = as_lent.map(|(which, _)| which).collect();
+    if lent.len() > EXAMPLE_ROCK.len() / 2 {
+        strength["lent"] = saved(&lent)?;
+    }
+    Ok(())
+}
+
 fn forecast(forecast: &mut Value) -> Result<()> {
     rewrite(forecast, "/settings/model", |name| {
         Ok(match (name.as_str().and_then(|name| name.strip_prefix("Published ")), model_id(name)) {
@@ -234,12 +248,13 @@ impl Job for Migrate {
     type Output = (String, Vec<AssetId>);
 
     fn run(mut self, context: &Context) -> Result<Self::Output> {
-        let mut project: Map<String, Value> = serde_json::from_str(&self.json).map_err(damaged)?;
+        let mut project: Map<String, Value> = serde_json::from_str(&self.json).map_err(garbled)?;
         project.values_mut().for_each(sources);
-        let joint_set: Map<String, Value> = ["profiles", "profile_detail", "surface", "strength"]
+        let mut joint_set: Map<String, Value> = ["profiles", "profile_detail", "surface", "strength"]
             .into_iter()
             .filter_map(|key| project.remove_entry(key))
             .collect();
+        joint_set.get_mut("strength").map_or(Ok(()), lent_rock)?;
         let mut joint_set = Value::Object(joint_set);
         for path in ["/profiles", "/profile_detail/references"] {
             let Some(profiles) = joint_set.pointer_mut(path) else { continue };
