@@ -1,8 +1,10 @@
 //! What must leave each result unchanged: a turn, a unit, the order, the sampling, an extra column.
 
+mod layers;
 mod others;
 mod profiles;
 mod scans;
+mod steps;
 mod studies;
 
 use base::random::{Rng, shuffled};

@@ -14,11 +14,11 @@ use std::f64::consts::TAU;
 use workbench::project::{Kind, Project};
 
 /// A square joint of this many points a side, rougher along y.
-fn joint(side: usize, spacing: f64, z2: f64, rng: &mut Rng) -> Points {
+pub(super) fn joint(side: usize, spacing: f64, z2: f64, rng: &mut Rng) -> Points {
     grid(side, spacing, &synthetic::surface(side, spacing, z2, 1.4, rng))
 }
 
-fn surface(points: Points) -> Result<Surface> {
+pub(super) fn surface(points: Points) -> Result<Surface> {
     meshed(points, Vec::new())
 }
 
@@ -28,7 +28,7 @@ fn meshed(points: Points, triangles: Vec<[u32; 3]>) -> Result<Surface> {
 }
 
 /// A smooth joint with a JRC of about 11, whose height is known at any place.
-fn waves(rng: &mut Rng) -> impl Fn(f64, f64) -> f64 + use<> {
+pub(super) fn waves(rng: &mut Rng) -> impl Fn(f64, f64) -> f64 + use<> {
     let wave = |_| [TAU / (2.5 * 24f64.powf(uniform(rng))), TAU * uniform(rng), TAU * uniform(rng)];
     let waves: Vec<[f64; 3]> = (0..100).map(wave).collect();
     move |x, y| {
@@ -38,24 +38,24 @@ fn waves(rng: &mut Rng) -> impl Fn(f64, f64) -> f64 + use<> {
 }
 
 /// Heights on a square grid of this many points a side.
-fn gridded(side: usize, spacing: f64, height: impl Fn(f64, f64) -> f64) -> Points {
+pub(super) fn gridded(side: usize, spacing: f64, height: impl Fn(f64, f64) -> f64) -> Points {
     let flat = grid(side, spacing, &vec![0.0; side * side]);
     flat.into_iter().map(|[x, y, _]| [x, y, height(x, y)]).collect()
 }
 
 /// Heights at random places in a square, four to the square millimetre.
-fn scattered(side_mm: f64, height: impl Fn(f64, f64) -> f64, rng: &mut Rng) -> Points {
+pub(super) fn scattered(side_mm: f64, height: impl Fn(f64, f64) -> f64, rng: &mut Rng) -> Points {
     let places = (0..(4.0 * side_mm * side_mm) as usize).map(|_| [side_mm * uniform(rng), side_mm * uniform(rng)]);
     places.map(|[x, y]| [x, y, height(x, y)]).collect()
 }
 
 /// JRC every 15°, from a direction.
-fn rose(surface: &Surface, from_deg: f64) -> Vec<f64> {
+pub(super) fn rose(surface: &Surface, from_deg: f64) -> Vec<f64> {
     let rose = DirectionalZ2::of(surface).unwrap();
     (0..12).map(|step| rose.jrc(from_deg + 15.0 * f64::from(step))).collect()
 }
 
-fn mean_jrc(points: Points) -> f64 {
+pub(super) fn mean_jrc(points: Points) -> f64 {
     mean(&rose(&surface(points).unwrap(), 0.0))
 }
 
@@ -66,7 +66,7 @@ fn same_rose(found: &[f64], expected: &[f64]) {
 }
 
 /// Spun about its own normal, then tipped about a level axis, moved, and rounded to a micrometre.
-fn posed(points: &Points, spin_deg: f64, tip_deg: f64, rng: &mut Rng) -> Points {
+pub(super) fn posed(points: &Points, spin_deg: f64, tip_deg: f64, rng: &mut Rng) -> Points {
     let axis = Vector3::new(normal(rng), normal(rng), 0.0).normalize();
     let turn = Rotation3::new(axis * tip_deg.to_radians()) * Rotation3::new(Vector3::z() * spin_deg.to_radians());
     let shift = Vector3::new(normal(rng), normal(rng), normal(rng)) * 500.0;
@@ -224,14 +224,6 @@ fn a_stray_counts_as_often_as_the_file_gives_it() {
     points.extend([[-100.0, -100.0, -50.0]; 15]);
     points.push(points[0]);
     assert_eq!(surface(points).unwrap().left_out.strays.len(), 15);
-}
-
-#[test]
-fn steps_that_do_not_tilt_the_plane_count_in_a_scattered_scan() {
-    let rng = &mut Seed(1).rng();
-    let rock = waves(rng);
-    let bench = |x: f64, y: f64| rock(x, y) + if (x - 30.0).abs() < 15.2 { 2.0 } else { 0.0 };
-    near(mean_jrc(scattered(60.0, bench, rng)), mean_jrc(gridded(121, 0.5, bench)), 1.5);
 }
 
 #[test]

@@ -173,7 +173,7 @@ impl Preparation {
             let piece =
                 self.piece(&points[edge(start - slack)..edge(start + length + slack)], profile.slope_gain()).ok()?;
             // A window that is mostly gap would count as much as a whole one.
-            (piece.length_mm() * piece.coverage() > 0.5 * length).then(|| Window::new(piece, start))
+            (piece.length_mm() * piece.coverage() > 0.5 * length).then(|| Window::new(piece.within(profile), start))
         };
         let windows: Vec<Window> = (0..count).filter_map(window).collect();
         if windows.is_empty() { vec![Window::new(profile.clone(), 0.0)] } else { windows }
@@ -188,8 +188,8 @@ fn check_enough(points: &[[f64; 2]]) -> Result<()> {
 
 /// The equation in Z2 that suits every window which is fine enough for one, or else the straight edge.
 fn headline(profile: &Profile, windows: &[Window]) -> usize {
-    let own = equations::headline(profile.spacing_mm());
-    let of_windows = windows.iter().map(|window| equations::headline(window.profile.spacing_mm()));
+    let own = equations::headline(profile.spacing_for_equation_mm());
+    let of_windows = windows.iter().map(|window| equations::headline(window.profile.spacing_for_equation_mm()));
     of_windows.filter(|&index| index != STRAIGHT_EDGE).fold(own, usize::max)
 }
 

@@ -1,6 +1,6 @@
 //! A levelled profile, and its measured points at a chosen sampling interval.
 
-use super::spacing::{self, SPACING_TOLERANCE};
+use super::spacing::{self, FINE_SHARE, SPACING_TOLERANCE};
 use base::stats::{Span, lerp, mean};
 use std::ops::Range;
 
@@ -10,6 +10,8 @@ pub struct Profile {
     points: Vec<[f64; 2]>,
     runs: Vec<Range<usize>>,
     spacing_mm: f64,
+    /// The spacing in the fifth of the length where the points are closest.
+    finest_mm: f64,
     even: bool,
     slope_gain: f64,
 }
@@ -39,8 +41,8 @@ impl Profile {
         let runs: Vec<Range<usize>> = edges.windows(2).map(|pair| pair[0]..pair[1]).collect();
         let measured: Vec<f64> = runs.iter().flat_map(|run| &steps[run.start..run.end - 1]).copied().collect();
         let even = spacing::is_even(&measured);
-        let spacing_mm = if even { mean(&measured) } else { spacing::over_most_of_the_length(&measured) };
-        Some(Self { points, runs, spacing_mm, even, slope_gain })
+        let over = |share: f64| if even { mean(&measured) } else { spacing::over_share_of_length(&measured, share) };
+        Some(Self { points, runs, spacing_mm: over(0.5), finest_mm: over(FINE_SHARE), even, slope_gain })
     }
 
     /// Each is x and the height, in mm.
@@ -75,6 +77,16 @@ impl Profile {
         self.spacing_mm
     }
 
+    /// The spacing that decides which equations apply.
+    pub fn spacing_for_equation_mm(&self) -> f64 {
+        spacing::for_equation(self.spacing_mm, self.finest_mm)
+    }
+
+    /// As a stretch of a longer profile, whose finest part counts for this one too.
+    pub(super) fn within(self, whole: &Self) -> Self {
+        Self { finest_mm: self.finest_mm.min(whole.finest_mm), ..self }
+    }
+
     /// Whether the points are evenly spaced, gaps apart.
     pub fn is_even(&self) -> bool {
         self.even
@@ -92,7 +104,7 @@ impl Profile {
 
     /// Whether the points are close enough together to say anything at this interval.
     pub fn resolves(&self, interval_mm: f64) -> bool {
-        spacing::resolves(self.spacing_mm, interval_mm)
+        spacing::resolves(self.spacing_for_equation_mm(), interval_mm)
     }
 
     fn step(&self, a: [f64; 2], b: [f64; 2]) -> Step {
@@ -112,20 +124,26 @@ impl Profile {
     /// From every point, steps to the measured points on either side of one interval on, scaled to the interval.
     fn paired(&self, interval_mm: f64) -> Vec<Step> {
         let mut steps = Vec::with_capacity(2 * self.points.len());
-        let mut scaling = Scaling::default();
+        let mut fine = Scaling::default();
+        let mut all = Scaling::default();
         for run in self.runs() {
             for start in 0..run.len() - 1 {
                 let length = run[start + 1][0] - run[start][0];
                 for (end, share) in partners(&run[start..], interval_mm) {
                     let step = Step { weight: share * length, ..self.step(run[start], end) };
                     if let Some((farther, _)) = partners(&run[start..], 2.0 * step.dx).next() {
-                        scaling.add(step, self.step(run[start], farther));
+                        let longer = self.step(run[start], farther);
+                        all.add(step, longer);
+                        if spacing::resolves(length, interval_mm) {
+                            fine.add(step, longer);
+                        }
                     }
                     steps.push(step);
                 }
             }
         }
-        let hurst = scaling.hurst();
+        // Rock scales differently at longer lags, so the part that is fine enough for the interval has the say.
+        let hurst = if fine.weight > 0.5 * FINE_SHARE * all.weight { fine.hurst() } else { all.hurst() };
         let scaled = |step: Step| Step { dx: interval_mm, dy: step.dy * (interval_mm / step.dx).powf(hurst), ..step };
         steps.into_iter().map(scaled).collect()
     }
@@ -143,7 +161,7 @@ impl Profile {
             return None;
         }
         let measure = |steps: Vec<Step>| (!steps.is_empty()).then(|| measure(&steps));
-        if !self.even {
+        if !self.even || !spacing::resolves(self.spacing_mm, interval_mm) {
             return measure(self.paired(interval_mm));
         }
         let thinned = |stride: usize| {

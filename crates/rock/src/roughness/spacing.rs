@@ -1,15 +1,26 @@
 //! How far apart a profile's points are. The spacing may change along a profile, so a step is judged by its neighbours.
 
-use base::stats::{Span, mean, median, weighted_median};
+use base::stats::{Span, mean, median, weighted_quantile};
 
 /// Spacing within this share of an interval counts as that interval.
 pub const SPACING_TOLERANCE: f64 = 0.1;
+/// The share of a profile's length, or of a scan's area, that is enough to show how the rest scales to a finer interval.
+pub const FINE_SHARE: f64 = 0.2;
 /// How many steps on each side of one show the spacing there.
 const NEIGHBOURS: usize = 8;
 
 /// Whether points this far apart can say anything at an interval.
 pub fn resolves(spacing_mm: f64, interval_mm: f64) -> bool {
     spacing_mm <= interval_mm * (1.0 + SPACING_TOLERANCE)
+}
+
+/// The spacing that chooses the JRC equation, from the usual one and that of the finest [`FINE_SHARE`].
+///
+/// The equations for 0.5 and 1 mm can differ by 1 on the same rock. So the first is kept while that share is fine
+/// enough for it, and the rest is fine enough for the second.
+pub fn for_equation(usual_mm: f64, finest_mm: f64) -> f64 {
+    let suits_only_1_mm = resolves(usual_mm, 1.0) && !resolves(usual_mm, 0.5);
+    if suits_only_1_mm && resolves(finest_mm, 0.5) { 0.5 } else { usual_mm }
 }
 
 /// The differences in x from each point to the next.
@@ -51,9 +62,9 @@ pub fn is_even(steps: &[f64]) -> bool {
     high < 2.0 * low && share_near_their_median(steps, 0.12) >= 0.9
 }
 
-/// The spacing that half of the length is at least as fine as.
-pub fn over_most_of_the_length(steps: &[f64]) -> f64 {
+/// The spacing that a share of the length is at least as fine as.
+pub fn over_share_of_length(steps: &[f64], share: f64) -> f64 {
     let lengths: Vec<f64> = steps.chunks(NEIGHBOURS).map(|stretch| stretch.iter().sum()).collect();
     let spacings: Vec<f64> = steps.chunks(NEIGHBOURS).map(mean).collect();
-    weighted_median(&spacings, &lengths)
+    weighted_quantile(&spacings, &lengths, share)
 }

@@ -1,10 +1,10 @@
 //! From a scan as the file gives it to the rock alone, with its facets.
 
-use super::facets::{Facet, resolution};
+use super::facets::{Facet, bits, resolution};
 use super::lean::{Lean, scanner_axis};
 use super::plane::Plane;
 use super::strays::{self, Cliffs};
-use super::{facets, layers};
+use super::{edge_on, facets, layers};
 use base::{Mesh, Result, ensure};
 use nalgebra::Vector3;
 use std::collections::HashSet;
@@ -29,10 +29,12 @@ impl Cleaned {
         let mut strays = mesh.take(&strays::zero_filled(&mesh));
         let filled = strays.len();
         let points = mesh.points.len();
-        let scanner_axis = scanner_axis(&mesh.points, &Plane::fit_to_most(&mesh.points)?);
+        let grid_axis = scanner_axis(&mesh.points, &Plane::fit_to_most(&mesh.points)?);
+        let mut scanner_axis = grid_axis;
         let mut repeated = Vec::new();
         for _ in 0..3 {
-            let Taken { strays: found, repeats } = take_strays(&mut mesh, is_cloud, scanner_axis)?;
+            let Taken { strays: found, repeats, axis } = take_strays(&mut mesh, is_cloud, grid_axis)?;
+            scanner_axis = axis;
             repeated.extend(repeats);
             strays.extend(&found);
             if 10 * (strays.len() - filled) > points.max(100) {
@@ -54,11 +56,7 @@ impl Cleaned {
     pub fn whole(mut mesh: Mesh) -> Result<Self> {
         let is_cloud = strays::unused(&mesh).contains(&true);
         let plane = Plane::fit_to_most(&mesh.points)?;
-        let scanner_axis = scanner_axis(&mesh.points, &plane);
-        let mut level = levelled(&mesh, &plane, scanner_axis);
-        if is_cloud {
-            level.triangles = facets::triangulate(&level.points);
-        }
+        let (mut level, scanner_axis) = levelled(&mesh, &plane, is_cloud, scanner_axis(&mesh.points, &plane));
         keep_sound_facets(&mut level, is_cloud)?;
         mesh.triangles = level.triangles;
         Ok(Self { mesh, strays: Vec::new(), unused: Vec::new(), is_cloud, scanner_axis })
@@ -75,10 +73,27 @@ fn check_enough(mesh: &Mesh) -> Result<()> {
     Ok(())
 }
 
-/// A copy with each point as its foot on the plane and its height above it.
-fn levelled(mesh: &Mesh, plane: &Plane, scanner_axis: Option<Vector3<f64>>) -> Mesh {
-    let points = Lean::of(scanner_axis, plane).project(&mesh.points, plane);
-    Mesh { points, triangles: mesh.triangles.clone(), ..*mesh }
+/// A copy with facets, and with each point as its foot on the plane and its height above it. Also the direction that
+/// it is seen along: that of its grid, or else that of its walls, if it has either.
+fn levelled(
+    mesh: &Mesh,
+    plane: &Plane,
+    is_cloud: bool,
+    grid_axis: Option<Vector3<f64>>,
+) -> (Mesh, Option<Vector3<f64>>) {
+    let seen_along = |axis: Option<Vector3<f64>>| {
+        let points = Lean::of(axis, plane).project(&mesh.points, plane);
+        let triangles = if is_cloud { facets::triangulate(&points) } else { mesh.triangles.clone() };
+        Mesh { points, triangles, ..*mesh }
+    };
+    let level = seen_along(grid_axis);
+    if grid_axis.is_none()
+        && let Some(lean) = edge_on::lean(&level)
+    {
+        let wall_axis = Some(lean.axis(plane));
+        return (seen_along(wall_axis), wall_axis);
+    }
+    (level, grid_axis)
 }
 
 /// Drops the facets that have no area in plan, and those of a cloud that bridge a hole.
@@ -95,17 +110,18 @@ struct Taken {
     strays: Vec<[f64; 3]>,
     /// Points of a cloud that are another point given again.
     repeats: Vec<[f64; 3]>,
+    /// The direction that the points were seen along.
+    axis: Option<Vector3<f64>>,
 }
 
 /// Gives the mesh its facets, then removes its strays and repeats.
-fn take_strays(mesh: &mut Mesh, is_cloud: bool, scanner_axis: Option<Vector3<f64>>) -> Result<Taken> {
+fn take_strays(mesh: &mut Mesh, is_cloud: bool, grid_axis: Option<Vector3<f64>>) -> Result<Taken> {
     let plane = Plane::fit_to_most(&mesh.points)?;
-    let mut level = levelled(mesh, &plane, scanner_axis);
+    let (mut level, axis) = levelled(mesh, &plane, is_cloud, grid_axis);
     mesh.triangles = Vec::new();
-    let mut taken = Taken { strays: Vec::new(), repeats: Vec::new() };
+    let mut taken = Taken { strays: Vec::new(), repeats: Vec::new(), axis };
     let mut stacked = 0;
     if is_cloud {
-        level.triangles = facets::triangulate(&level.points);
         let is_passed_over = strays::unused(&level);
         let is_repeat = repeats(&mesh.points, &is_passed_over);
         stacked = is_passed_over.iter().zip(&is_repeat).filter(|(passed, repeat)| **passed && !**repeat).count();
@@ -134,11 +150,6 @@ fn take_strays(mesh: &mut Mesh, is_cloud: bool, scanner_axis: Option<Vector3<f64
     }
     mesh.triangles = level.triangles;
     Ok(taken)
-}
-
-/// A point as a key that is equal only for the very same point.
-fn bits(point: &[f64; 3]) -> [u64; 3] {
-    point.map(f64::to_bits)
 }
 
 /// Of the points that triangulation passed over, marks those that are another point given again.

@@ -1,6 +1,6 @@
 //! The facets of a levelled scan: which triangles are rock, how far apart the points are, and what area each stands for.
 
-use crate::roughness::spacing::resolves;
+use crate::roughness::spacing::{self, FINE_SHARE};
 use base::Mesh;
 use base::stats::{self, Span, quantile, sorted, weighted_median, weighted_quantile};
 use nalgebra::Vector3;
@@ -13,34 +13,46 @@ pub const SAMPLE: usize = 20_000;
 pub struct Facet(pub [[f64; 3]; 3]);
 
 /// The distance between two points, seen from above.
+#[inline]
 pub fn plan_distance(a: [f64; 3], b: [f64; 3]) -> f64 {
     ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
 }
 
+/// A point as a key that is equal only for the very same point.
+pub fn bits(point: &[f64; 3]) -> [u64; 3] {
+    point.map(f64::to_bits)
+}
+
 impl Facet {
     /// The one whose corners are these three of the points.
-    pub fn of(points: &[[f64; 3]], triangle: [u32; 3]) -> Self {
-        Self(triangle.map(|corner| points[corner as usize]))
+    #[inline]
+    pub fn of(points: &[[f64; 3]], [a, b, c]: [u32; 3]) -> Self {
+        Self([points[a as usize], points[b as usize], points[c as usize]])
     }
 
     /// Twice the true area, along the normal.
+    #[inline]
     pub fn normal(self) -> Vector3<f64> {
-        let [a, b, c] = self.0.map(Vector3::from);
-        (b - a).cross(&(c - a))
+        let [a, b, c] = self.0;
+        let from_a = |corner: [f64; 3]| Vector3::new(corner[0] - a[0], corner[1] - a[1], corner[2] - a[2]);
+        from_a(b).cross(&from_a(c))
     }
 
     /// Its area seen from above.
+    #[inline]
     pub fn plan_area(self) -> f64 {
         self.normal().z.abs() / 2.0
     }
 
     /// In plan, each opposite the corner of the same index.
-    fn sides(self) -> [f64; 3] {
+    #[inline]
+    pub fn sides(self) -> [f64; 3] {
         let [a, b, c] = self.0;
         [plan_distance(b, c), plan_distance(c, a), plan_distance(a, b)]
     }
 
     /// The shortest and the longest side in plan.
+    #[inline]
     pub fn side_span(self) -> Span {
         Span::of(self.sides())
     }
@@ -87,7 +99,8 @@ pub fn open_holes(mesh: &mut Mesh) {
     }
     // Even on the rim of a hole, a point's smallest triangle shows the spacing there.
     let local = |index: usize| {
-        let mut smallest = mesh.triangles[index].map(|corner| about[corner as usize].low);
+        let [a, b, c] = mesh.triangles[index];
+        let mut smallest = [about[a as usize].low, about[b as usize].low, about[c as usize].low];
         smallest.sort_unstable_by(f64::total_cmp);
         smallest
     };
@@ -98,8 +111,10 @@ pub fn open_holes(mesh: &mut Mesh) {
     let largest: Vec<f64> = stats::spread(about.len(), SAMPLE).iter().map(|&point| about[point].high).collect();
     let always_rock = 1.3 * quantile(&sorted(&largest), 0.6);
     let is_rock = |&index: &usize| {
-        let [finest, usual, _] = local(index);
-        radii[index] <= always_rock || radii[index] <= (tolerance * usual).min(MOST_CONTRAST * finest)
+        radii[index] <= always_rock || {
+            let [finest, usual, _] = local(index);
+            radii[index] <= (tolerance * usual).min(MOST_CONTRAST * finest)
+        }
     };
     mesh.triangles = (0..radii.len()).filter(is_rock).map(|index| mesh.triangles[index]).collect();
 }
@@ -140,18 +155,13 @@ impl Spacing {
         Self {
             along_mm: weighted_median(&shortest, &areas),
             across_mm: weighted_median(&heights, &areas),
-            finest_mm: weighted_quantile(&shortest, &areas, 0.2),
+            finest_mm: weighted_quantile(&shortest, &areas, FINE_SHARE),
         }
     }
 
-    /// The spacing that chooses the JRC equation. The equations for 0.5 and 1 mm can differ by 1 on the same rock, so
-    /// the first is kept while a fifth of the area is fine enough to show how the rest scales to it.
+    /// The spacing that chooses the JRC equation.
     pub fn for_equation_mm(self) -> f64 {
-        if resolves(self.along_mm, 1.0) && !resolves(self.along_mm, 0.5) && resolves(self.finest_mm, 0.5) {
-            0.5
-        } else {
-            self.along_mm
-        }
+        spacing::for_equation(self.along_mm, self.finest_mm)
     }
 
     /// Whether the points lie on lines that are more than 2.5 of their own steps apart.

@@ -1,8 +1,8 @@
 //! Refuses a scan that holds more than one surface: two passes, both walls of a joint, or a closed solid.
 
-use super::interleaved;
 use super::map::Grid;
 use super::strays::{Cliffs, Edge, edges};
+use super::{interleaved, twins};
 use base::stats::Span;
 use base::{Error, Mesh, Result, ensure, error};
 
@@ -10,6 +10,9 @@ const REMEDY: &str = "as two passes or both walls of a joint do. Their differenc
 
 /// Layers that are closer than this share of the spacing add little roughness.
 const LEAST_GAP: f64 = 0.1;
+/// However fine the scan, a gap under this adds little roughness at the equations' intervals. The most sensitive tests
+/// pass over it, since an instrument's own pattern may be as large.
+const FAINTEST_GAP_MM: f64 = 0.025;
 
 /// For a mesh with its own facets, which then lie above one another.
 pub fn check_mesh(mesh: &Mesh) -> Result<()> {
@@ -32,19 +35,29 @@ pub fn check_mesh(mesh: &Mesh) -> Result<()> {
 pub fn check_cloud(mesh: &Mesh, cliffs: Cliffs, stacked: usize, resolution: f64) -> Result<()> {
     let points = mesh.points.len();
     let mut steep = 0;
-    let mut twins = 0;
+    let mut close = Vec::new();
     let mut revisits = Revisits::default();
     for edge in edges(mesh) {
         steep += usize::from(cliffs.is_sheer(edge));
-        twins += usize::from(are_twins(edge, cliffs));
+        if edge.length < 0.3 * cliffs.spacing {
+            close.push(edge);
+        }
         revisits.add(edge, points);
     }
     let all = 3 * mesh.triangles.len();
+    let upright = close.iter().filter(|&&edge| is_upright(edge, cliffs)).count();
     // Each edge has come twice, and stands for two points.
-    ensure!(10 * (stacked + twins / 2) < points, Invalid, "The points lie in two layers at the same places, {REMEDY}");
+    ensure!(
+        10 * (stacked + upright / 2) < points,
+        Invalid,
+        "The points lie in two layers at the same places, {REMEDY}"
+    );
     // Rounding also puts heights on levels, one step of the file's last digit apart.
     let least_gap = (LEAST_GAP * cliffs.spacing).max(1.5 * resolution);
-    let is_covered_twice = revisits.disagree(all) || interleaved::has_two_layers(&mesh.points, least_gap);
+    let least_faint_gap = least_gap.max(FAINTEST_GAP_MM);
+    let is_covered_twice = revisits.disagree(all)
+        || twins::show_a_gap(mesh, &close, least_faint_gap)
+        || interleaved::has_two_layers(&mesh.points, least_gap, least_faint_gap);
     ensure!(!is_covered_twice, Invalid, "The file covers the same ground twice, in two layers, {REMEDY}");
     if 5 * steep > all { Err(too_many_strays()) } else { Ok(()) }
 }
@@ -57,10 +70,10 @@ pub fn too_many_strays() -> Error {
     )
 }
 
-/// Whether an edge joins two heights at what is nearly one place.
-fn are_twins(edge: Edge, cliffs: Cliffs) -> bool {
+/// Whether a very short edge joins two heights.
+fn is_upright(edge: Edge, cliffs: Cliffs) -> bool {
     let rise = edge.rise.abs();
-    edge.length < 0.3 * cliffs.spacing && rise > cliffs.slope * edge.length && rise > LEAST_GAP * cliffs.spacing
+    rise > cliffs.slope * edge.length && rise > LEAST_GAP * cliffs.spacing
 }
 
 /// Edges between points that are far apart in the file. Where the file is shuffled, the later point is as often

@@ -13,7 +13,7 @@ const PATCH_POINTS: usize = 80;
 
 /// How far a point lies from its foot on the plane, in x and y, for each unit of its height.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lean([f64; 2]);
+pub struct Lean(pub [f64; 2]);
 
 /// The scanner's direction in the frame of the points, or `None` if they lie on no grid or lines.
 ///
@@ -74,10 +74,19 @@ impl Lean {
         Self([levelled.x / levelled.z, levelled.y / levelled.z])
     }
 
+    /// The scanner's direction in the file's frame.
+    pub fn axis(self, plane: &Plane) -> Vector3<f64> {
+        plane.rotation.inverse() * Vector3::from(self.restore([0.0, 0.0, 1.0]))
+    }
+
     /// Each point's foot on the levelled plane, and its height.
     pub fn project(self, points: &[[f64; 3]], plane: &Plane) -> Vec<[f64; 3]> {
+        self.feet(points.iter().map(|&point| plane.level(point)))
+    }
+
+    /// The same, of points that are already levelled.
+    pub fn feet(self, levelled: impl Iterator<Item = [f64; 3]>) -> Vec<[f64; 3]> {
         let Self([lean_x, lean_y]) = self;
-        let levelled = points.iter().map(|&point| plane.level(point));
         levelled.map(|[x, y, z]| [x - lean_x * z, y - lean_y * z, z]).collect()
     }
 

@@ -4,7 +4,9 @@
 //! file, on the order of its points, or on where they are dense.
 
 mod clean;
+mod edge_on;
 mod facets;
+mod groups;
 mod interleaved;
 mod layers;
 mod lean;
@@ -14,7 +16,10 @@ mod plane;
 mod rose;
 mod scanned;
 mod sections;
+mod steps;
 mod strays;
+mod twins;
+mod walls;
 
 pub use facets::Spacing;
 pub use rose::DirectionalZ2;

@@ -1,6 +1,7 @@
 //! Height differences between a scan's measured points, summed by their offset in plan and weighted by area.
 
 use super::facets;
+use super::steps::Steps;
 use base::Mesh;
 use base::stats::{self, weighted_median};
 use std::collections::BTreeMap;
@@ -56,7 +57,8 @@ struct ZoneSums {
 }
 
 /// The pairs from half the interval up to about three times it, or three times the spacing where that is more.
-pub fn by_zone(mesh: &Mesh, interval_mm: f64) -> Vec<Zone> {
+/// Those across one of the steps are left out.
+pub fn by_zone(mesh: &Mesh, interval_mm: f64, steps: &Steps) -> Vec<Zone> {
     let (sites, usual_size) = sites(mesh, interval_mm);
     let strips = Strips::new(thinned(sites, interval_mm / 3.0), 3.1 * interval_mm);
     // A facet's size is its longest side, which on a grid is 1.4 spacings.
@@ -71,7 +73,8 @@ pub fn by_zone(mesh: &Mesh, interval_mm: f64) -> Vec<Zone> {
     let starts = ((share * strips.sites.len() as f64) as usize).clamp(20_000, 150_000);
     for start in stats::spread(strips.sites.len(), starts).into_iter().map(|index| strips.sites[index]) {
         if let Some(ZoneSums { cells, .. }) = zones.get_mut(&start.zone) {
-            strips.add_pairs(start, interval_mm as f32 / 2.0, reach(start.zone), cells);
+            let highest = steps.least_rise_across(start.at.map(f64::from), reach(start.zone).into());
+            strips.add_pairs(start, interval_mm as f32 / 2.0, reach(start.zone), highest as f32, cells);
         }
     }
     let zone = |ZoneSums { area, cells }| Zone { area, offsets: cells.iter().filter_map(Sums::offset).collect() };
@@ -136,9 +139,10 @@ impl Strips {
         strip[first..].iter().take_while(move |site| site.at[0] <= to_x)
     }
 
-    /// Adds each pair of `start` and a site from `nearest` to `reach` away, to the cell of its offset.
+    /// Adds each pair of `start` and a site from `nearest` to `reach` away, to the cell of its offset, unless they differ
+    /// in height by more than `highest`.
     #[inline(never)]
-    fn add_pairs(&self, start: Site, nearest: f32, reach: f32, cells: &mut [Sums]) {
+    fn add_pairs(&self, start: Site, nearest: f32, reach: f32, highest: f32, cells: &mut [Sums]) {
         let [x, y, z] = start.at;
         let [first, last] = [y - reach, y + reach].map(|y| (y / self.height).floor() as i32);
         let per_mm = CELLS as f32 / reach;
@@ -149,12 +153,13 @@ impl Strips {
                 let dx = sign * (end.at[0] - x);
                 let dy = sign * (end.at[1] - y);
                 let lag_squared = dx * dx + dy * dy;
-                if lag_squared < nearest * nearest || lag_squared >= reach * reach {
+                let rise = end.at[2] - z;
+                if lag_squared < nearest * nearest || lag_squared >= reach * reach || rise.abs() > highest {
                     continue;
                 }
                 let column = (((dx + reach) * per_mm) as usize).min(2 * CELLS - 1);
                 let row = ((dy * per_mm) as usize).min(CELLS - 1);
-                cells[row * 2 * CELLS + column].add([dx, dy, end.at[2] - z], start.area * end.area);
+                cells[row * 2 * CELLS + column].add([dx, dy, rise], start.area * end.area);
             }
         }
     }

@@ -2,10 +2,11 @@
 //!
 //! Few pairs lie exactly one interval apart in a given direction. So the variogram is fitted first, and scales every
 //! pair to the interval. Z2² is then fitted as a smooth function of the direction. Each zone of like spacing
-//! is fitted by itself, and counts by its area.
+//! is fitted by itself, and counts by its area. Sheer steps are measured apart, and added.
 
 use super::pairs::{self, Offset, SPARSEST, Zone};
 use super::scanned::Surface;
+use super::steps::Steps;
 use crate::roughness::equations::{self, EQUATIONS, STRAIGHT_EDGE};
 use crate::roughness::spacing::resolves;
 use base::linalg::{dot, weighted_least_squares};
@@ -15,14 +16,15 @@ use std::f64::consts::PI;
 const FEWEST_PAIRS: usize = 500;
 const TERMS: usize = 5;
 
-/// The root mean square slope of a surface at one sampling interval, as a smooth function of direction.
+/// The root mean square slope of a surface at one sampling interval, as a function of direction.
 pub struct DirectionalZ2 {
     /// The index of the equation that the interval belongs to.
     pub equation: usize,
     /// The Hurst exponent near the interval. Rock has 0.5 to 1, and noise 0.
     pub hurst: f64,
-    /// Of Z2², by [`harmonics`].
+    /// Of Z2² between the steps, by [`harmonics`].
     coefficients: [f64; TERMS],
+    pub(super) steps: Steps,
 }
 
 /// The terms of a series that repeats every half turn. They can follow an ellipse, and what a grid's axes add to it.
@@ -109,7 +111,8 @@ impl DirectionalZ2 {
         if equation == STRAIGHT_EDGE || !resolves(surface.spacing.across_mm, SPARSEST * interval_mm) {
             return None;
         }
-        let mut zones = pairs::by_zone(&surface.mesh, interval_mm);
+        let steps = Steps::of(&surface.mesh, interval_mm);
+        let mut zones = pairs::by_zone(&surface.mesh, interval_mm, &steps);
         zones.retain(|zone| zone.offsets.iter().map(|offset| offset.pairs).sum::<usize>() >= FEWEST_PAIRS);
         let power = variogram_power(&zones, interval_mm)?;
         let area: f64 = zones.iter().map(|zone| zone.area).sum();
@@ -120,7 +123,7 @@ impl DirectionalZ2 {
                 *sum += own * zone.area / area;
             }
         }
-        Some(Self { equation, hurst: 1.0 + power / 2.0, coefficients })
+        Some(Self { equation, hurst: 1.0 + power / 2.0, coefficients, steps })
     }
 
     /// The lag that every pair was scaled to.
@@ -130,7 +133,9 @@ impl DirectionalZ2 {
 
     /// The direction runs anticlockwise from +x.
     pub fn z2(&self, direction_deg: f64) -> f64 {
-        dot(&harmonics(direction_deg.to_radians()), &self.coefficients).max(0.0).sqrt()
+        let direction_rad = direction_deg.to_radians();
+        let between_steps = dot(&harmonics(direction_rad), &self.coefficients).max(0.0);
+        (between_steps + self.steps.mean_square_slope(direction_rad)).sqrt()
     }
 
     /// From Z2 in that direction, by the equation for the interval.

@@ -189,7 +189,8 @@ impl Surface {
         let mut gradients = Vec::with_capacity(self.facets());
         let mut areas = Vec::with_capacity(self.facets());
         let mut add = |facet: Facet, share: f64| {
-            let normal = Facet(facet.0.map(|corner| self.lean.restore(corner))).normal();
+            let [a, b, c] = facet.0;
+            let normal = Facet([self.lean.restore(a), self.lean.restore(b), self.lean.restore(c)]).normal();
             gradients.push([(-normal.x / normal.z) as f32, (-normal.y / normal.z) as f32]);
             areas.push((share * normal.norm()) as f32);
         };

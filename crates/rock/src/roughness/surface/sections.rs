@@ -22,7 +22,8 @@ impl Cut {
         (self.to[0] - self.from[0]).hypot(self.to[1] - self.from[1])
     }
 
-    fn direction_deg(&self) -> f64 {
+    /// Anticlockwise from +x, from −180 to 180.
+    pub fn direction_deg(&self) -> f64 {
         (self.to[1] - self.from[1]).atan2(self.to[0] - self.from[0]).to_degrees()
     }
 
@@ -68,7 +69,7 @@ impl Surface {
         let mut gains: Vec<(f64, Option<f64>)> = Vec::new();
         let mut section = |cut: &Cut| {
             let direction = cut.direction_deg();
-            let (points, slope_gain) = match self.measured_row(cut) {
+            let (points, slope_gain) = match self.measured_row(cut, measured) {
                 Some(points) => (points, None),
                 None => {
                     let known =
@@ -90,8 +91,9 @@ impl Surface {
         cuts.iter().map(&mut section).collect()
     }
 
-    /// The row of points nearest to the cut, where the scan has such a row.
-    fn measured_row(&self, cut: &Cut) -> Option<Vec<[f64; 3]>> {
+    /// The row of points nearest to the cut, where the scan has such a row and it crosses no sheer step. Seen square to
+    /// the plane, the wall of a step would be a gap in the row.
+    fn measured_row(&self, cut: &Cut, measured: Option<&DirectionalZ2>) -> Option<Vec<[f64; 3]>> {
         let frame = cut.frame();
         let slack = 0.05 * self.spacing.across_mm;
         let along = Span::new(-slack, cut.length() + slack);
@@ -108,7 +110,9 @@ impl Surface {
         let is_row = usual < 1.1 * self.spacing.along_mm
             && even * 10 >= steps.len() * 9
             && even as f64 * usual > 0.5 * self.interpolated(cut).len() as f64 * self.step_mm();
-        is_row.then(|| near.into_iter().map(|(_, point)| self.lean.restore(*point)).collect())
+        let crosses_a_step =
+            || measured.is_some_and(|rose| near.windows(2).any(|pair| rose.steps.lie_between(*pair[0].1, *pair[1].1)));
+        (is_row && !crosses_a_step()).then(|| near.into_iter().map(|(_, point)| self.lean.restore(*point)).collect())
     }
 
     /// The step of an interpolated section: near the points' spacing, and a whole part of the equations' intervals.

@@ -8,6 +8,7 @@
 
 use super::facets;
 use super::facets::plan_distance;
+use super::groups::Groups;
 use crate::roughness::spikes::SHORTEST_RUN_MM;
 use base::Mesh;
 use base::stats::{Span, median, quantile, sorted};
@@ -24,7 +25,11 @@ pub struct Edge {
 
 /// The edges of every facet, so an inner edge comes twice.
 pub fn edges(mesh: &Mesh) -> impl Iterator<Item = Edge> {
-    mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).map(|(from, to)| {
+    // One flat count runs far faster than a loop within a loop of iterators.
+    let corners = mesh.triangles.as_flattened();
+    (0..corners.len()).map(|index| {
+        let from = corners[index];
+        let to = corners[if index % 3 == 2 { index - 2 } else { index + 1 }];
         let start = mesh.points[from as usize];
         let end = mesh.points[to as usize];
         Edge { from: from as usize, to: to as usize, length: plan_distance(start, end), rise: end[2] - start[2] }
@@ -61,6 +66,11 @@ impl Cliffs {
     /// An edge's length, but no less than that over which a slope is more than noise.
     fn run(self, edge: Edge) -> f64 {
         Span::of([edge.length, self.spacing, SHORTEST_RUN_MM]).high
+    }
+
+    /// The rise of the lowest cliff.
+    pub fn least_rise(self) -> f64 {
+        self.slope * self.spacing.max(SHORTEST_RUN_MM)
     }
 
     fn steepness(self, edge: Edge) -> f64 {
@@ -139,44 +149,6 @@ impl Cliffs {
         };
         (0..points).map(is_stray).collect()
     }
-}
-
-/// Points in groups that links join them into.
-struct Groups {
-    /// For each point, the first of its group.
-    of: Vec<u32>,
-    /// At each such first point, the size of its group.
-    sizes: Vec<u32>,
-}
-
-impl Groups {
-    fn joined(points: usize, links: impl Iterator<Item = [usize; 2]>) -> Self {
-        let mut parents: Vec<u32> = (0..points as u32).collect();
-        for link in links {
-            let [a, b] = link.map(|end| root(&mut parents, end));
-            parents[a.max(b)] = a.min(b) as u32;
-        }
-        let mut sizes = vec![0; points];
-        for point in 0..points {
-            parents[point] = parents[parents[point] as usize];
-            sizes[parents[point] as usize] += 1;
-        }
-        Self { of: parents, sizes }
-    }
-
-    /// How many points are in the group of one.
-    fn size(&self, point: usize) -> u32 {
-        self.sizes[self.of[point] as usize]
-    }
-}
-
-/// The root of a point's tree, halving the path to it on the way.
-fn root(parents: &mut [u32], mut point: usize) -> usize {
-    while parents[point] as usize != point {
-        parents[point] = parents[parents[point] as usize];
-        point = parents[point] as usize;
-    }
-    point
 }
 
 /// Sums over the cliffs about a piece.
