@@ -6,7 +6,7 @@ use crate::profiles::{analyse, turned};
 use base::Trace;
 use base::random::{Rng, Seed, below, normal, uniform};
 use base::stats::mean;
-use document::ResultTable;
+use document::{Block, ResultTable};
 use proptest::prelude::*;
 use proptest::sample::select;
 use rock::roughness::synthetic;
@@ -64,6 +64,24 @@ proptest! {
         // An end point that a spike cuts off from the rest goes with it.
         prop_assert!((width..=width + usize::from(place == 1)).contains(&found.spikes.len()));
         near(found.headline_jrc(), jrc(clean), 0.6);
+    }
+}
+
+#[test]
+fn a_profile_that_is_mostly_at_one_millimetre_keeps_the_equation_of_its_fine_part() {
+    for seed in 0..12 {
+        let one = fine(0.2, &mut Seed(seed).rng());
+        // The long one is cut into windows, and its last has no fine part.
+        let mirrored = one.iter().rev().skip(1).map(|&[x, y]| [200.0 - x, y]);
+        let long: Vec<[f64; 2]> = one.iter().copied().chain(mirrored).collect();
+        for (all, fine_mm, tolerance) in [(&one, 45.0, 0.4), (&one, 25.0, 0.7), (&long, 60.0, 0.7)] {
+            let is_kept = |&row: &usize| row % if all[row][0] < fine_mm { 5 } else { 20 } == 0;
+            let mixed = analyse((0..all.len()).filter(is_kept).map(|row| all[row]).collect()).unwrap();
+            assert_eq!(mixed.interval_mm, 0.5);
+            assert_eq!(mixed.window_jrcs().len(), mixed.windows.len());
+            near(mixed.headline_jrc(), jrc(all.clone()), tolerance);
+        }
+        assert_eq!(analyse(one.into_iter().step_by(20).collect()).unwrap().interval_mm, 1.0);
     }
 }
 
@@ -140,7 +158,14 @@ fn the_sections_of_a_scan_have_one_jrc_on_all_three_pages() {
     let (desk, mut project) = (Desk::default(), Project::default());
     project.set_sources(Kind::Scan, vec![desk.local.now(MakeExample(Example::Scan)).unwrap()]);
     project.joints.surface.sections.direction_deg = 30.0;
-    let on_surfaces = figure(&desk.show(project.sections().map(Part::Sections)).unwrap(), "Mean JRC of 12 sections");
+    let sections = desk.show(project.sections().map(Part::Sections)).unwrap();
+    let Some(Block::Figures(figures)) = sections.blocks.first() else {
+        panic!("the sections do not start with figures")
+    };
+    assert!(
+        figures[0].detail.starts_with("The JRC that Profiles and Strength use. The mean over the sections, toward 30°")
+    );
+    let on_surfaces = figure(&sections, "Mean JRC of 12 sections");
     let sent = desk.local.now(HandOver::SectionsAsProfiles(project.sections().unwrap())).unwrap();
     project.set_sources(Kind::Profiles, vec![sent]);
     let [on_profiles, on_strength] = on_both_pages(&desk, &mut project, "Mean JRC of 12 profiles");

@@ -67,7 +67,10 @@ fn mean_jrc(scan: &Scan, rose: Option<&DirectionalZ2>, jrcs: &[f64]) -> (Figure,
         notices.push(Notice::warning(NoticeKind::Doubtful, doubt));
     }
     let [low, high] = [span.low, span.high].map(|end| fixed(end, 1));
-    let detail = format!("Over all directions, from {low} to {high}. {}", EQUATIONS[rose.equation].name());
+    let detail = format!(
+        "The mean over all directions, from {low} to {high}. {}. Profiles and Strength use the JRC of the sections, below",
+        EQUATIONS[rose.equation].name()
+    );
 
     (Figure::new("Mean JRC", fixed(jrc, 1), detail), notices)
 }
@@ -230,7 +233,20 @@ fn section_table(measured: &Measured) -> ResultTable {
         .footnote(footnote)
 }
 
-/// The map with the sections on it, and their JRC.
+/// The JRC of the sections, which says what it is the mean of and where it is used. Then what it rests on.
+fn section_figures(set: &SetJrc, cuts: &[Cut]) -> Vec<Figure> {
+    let mut figures = answer(set, "section");
+    if let ([jrc, ..], [cut, ..]) = (&mut figures[..], cuts)
+        && !set.counted.is_empty()
+    {
+        let basis = if set.counted.len() == 1 { "That of one section" } else { "The mean over the sections" };
+        let direction = fixed(cut.direction_deg().rem_euclid(360.0), 0);
+        jrc.detail = format!("The JRC that Profiles and Strength use. {basis}, toward {direction}°. {}", jrc.detail);
+    }
+    figures
+}
+
+/// The JRC of the sections, and the map with them on it.
 pub fn show_sections(input: &Input, context: &Context) -> Result<Document> {
     let map = map(&input.scan, context)?;
     let mut document = Document::default();
@@ -243,10 +259,10 @@ pub fn show_sections(input: &Input, context: &Context) -> Result<Document> {
             return Ok(document);
         }
     };
+    let set = SetJrc::of(&measured.analyses, input.scan.count_implausible);
+    document.figures(section_figures(&set, &measured.cuts));
     let lines = measured.cuts.iter().flat_map(|cut| [cut.from, cut.to, [f64::NAN; 2]]).collect();
     document.chart(map.line("Sections", 1, lines));
-    let set = SetJrc::of(&measured.analyses, input.scan.count_implausible);
-    document.figures(answer(&set, "section"));
     document.notices(&set.notices());
     let mut warnings = Analysis::notices(&measured.analyses);
     warnings.retain(|notice| notice.level == Level::Warning);
