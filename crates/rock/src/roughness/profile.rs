@@ -142,8 +142,10 @@ impl Profile {
                 }
             }
         }
-        // Rock scales differently at longer lags, so the part that is fine enough for the interval has the say.
-        let hurst = if fine.weight > 0.5 * FINE_SHARE * all.weight { fine.hurst() } else { all.hurst() };
+        // Rock scales differently at longer lags, so the part that is fine enough for the interval has most of the say.
+        // It may be short, and the whole steadies it.
+        let say = if fine.weight > 0.5 * FINE_SHARE * all.weight { 2.0 / 3.0 } else { 0.0 };
+        let hurst = lerp(all.hurst(), fine.hurst(), say);
         let scaled = |step: Step| Step { dx: interval_mm, dy: step.dy * (interval_mm / step.dx).powf(hurst), ..step };
         steps.into_iter().map(scaled).collect()
     }

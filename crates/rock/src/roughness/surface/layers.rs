@@ -55,8 +55,10 @@ pub fn check_cloud(mesh: &Mesh, cliffs: Cliffs, stacked: usize, resolution: f64)
     // Rounding also puts heights on levels, one step of the file's last digit apart.
     let least_gap = (LEAST_GAP * cliffs.spacing).max(1.5 * resolution);
     let least_faint_gap = least_gap.max(FAINTEST_GAP_MM);
+    // Levelling can push neighbours of one noisy pass together, but only if they differ by more than the spacing.
+    let between_twins = Span::new(least_faint_gap, cliffs.spacing);
     let is_covered_twice = revisits.disagree(all)
-        || twins::show_a_gap(mesh, &close, least_faint_gap)
+        || twins::show_a_gap(mesh, &close, between_twins)
         || interleaved::has_two_layers(&mesh.points, least_gap, least_faint_gap);
     ensure!(!is_covered_twice, Invalid, "The file covers the same ground twice, in two layers, {REMEDY}");
     if 5 * steep > all { Err(too_many_strays()) } else { Ok(()) }

@@ -12,8 +12,8 @@ const ENOUGH_TWINS: usize = 400;
 /// The share of the twins that must differ by the gap. Where two passes overlap, a half or more do.
 const LEAST_SHARE: f64 = 0.25;
 
-/// Whether many twins differ by one height of over `least_gap`. `close` holds the very short edges of the cloud.
-pub fn show_a_gap(cloud: &Mesh, close: &[Edge], least_gap: f64) -> bool {
+/// Whether many twins differ by one height that lies within `sought`. `close` holds the very short edges of the cloud.
+pub fn show_a_gap(cloud: &Mesh, close: &[Edge], sought: Span) -> bool {
     let twins = closest_twins(close, cloud.points.len());
     let rises = sorted(&twins.iter().map(|edge| edge.rise.abs()).collect::<Vec<_>>());
     let is_a_peak = |gap: f64| {
@@ -26,7 +26,7 @@ pub fn show_a_gap(cloud: &Mesh, close: &[Edge], least_gap: f64) -> bool {
     let gaps = [0.5, 0.6, 0.7, 0.8, 0.9].into_iter().map(|share| quantile(&rises, share));
     // Rounded heights also differ by one value or by none, but on average by no more than the rock does.
     let are_steep = || mean_slope(twins.iter().copied()) > 1.5 * mean_slope(edges(cloud));
-    gaps.filter(|gap| *gap > least_gap).any(is_a_peak) && are_steep()
+    gaps.filter(|gap| sought.contains(*gap)).any(is_a_peak) && are_steep()
 }
 
 /// The total rise of some edges over their total length.
