@@ -229,7 +229,7 @@ test("the example log joins the user's, and opening it again keeps what was type
 });
 
 for (const [form, labels] of [
-  ["by name", "A, 8.5\nB, 12"],
+  ["by name", "A\t8.5\nB\t12"],
   ["in order", "8.5\n12"],
 ]) {
   test(`sent sections are added, once, to profiles that are labelled ${form}`, async ({ app }) => {

@@ -10,7 +10,7 @@ use base::Result;
 use leptos::prelude::*;
 use workbench::intake::Source;
 use workbench::job::Runner;
-use workbench::project::{HandOver, Kind,  Project};
+use workbench::project::{HandOver, Kind, Project};
 
 /// Whether one of the open files has this one's name and content.
 async fn is_among(file: &Source, open: &[Source]) -> Result<bool> {

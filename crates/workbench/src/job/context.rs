@@ -125,8 +125,9 @@ impl Context {
 
     /// An asset's content as it is stored, in the form `F`.
     pub fn read_form<F: DeserializeOwned>(&self, id: &AssetId) -> Result<F> {
-        rmp_serde::from_slice(&self.bytes(id)?)
-            .map_err(|_| error!(Unreadable, "Stored data could not be read, since they are damaged. Open the file again."))
+        rmp_serde::from_slice(&self.bytes(id)?).map_err(|_| {
+            error!(Unreadable, "Stored data could not be read, since they are damaged. Open the file again.")
+        })
     }
 
     /// An asset's value, read afresh.

@@ -43,7 +43,8 @@ impl Link {
         let Some(json) = self.query.get("settings") else { return Ok(Project::default()) };
         let format = self.query.get("format").map_or(Ok(1), |format| format.parse());
         let format = format.map_err(|_| error!(Invalid, "Its format is not a number."))?;
-        let carried = SavedProject { format, json, assets: Vec::new() }.open_beside::<BrowserJson>(profiles, pool).await?;
+        let carried =
+            SavedProject { format, json, assets: Vec::new() }.open_beside::<BrowserJson>(profiles, pool).await?;
         let mut settings = carried.without_data();
         settings.joints.profiles.labels.clone_from(&carried.joints.profiles.labels);
         Ok(settings)
@@ -70,7 +71,8 @@ impl Link {
     /// How its files of one kind are to be read.
     fn answers(&self, kind: Kind) -> Result<Vec<Answer>> {
         let Some(json) = self.query.get(&format!("answers.{}", kind.key())) else { return Ok(Vec::new()) };
-        BrowserJson::read(&json).and_then(Vec::from_form).map_err(unreadable)
+        let garbled = |_| unreadable(error!(Unreadable, "What it says about reading its files is damaged."));
+        BrowserJson::read(&json).and_then(Vec::from_form).map_err(garbled)
     }
 
     /// The project that it stands for, and the names of the files for which a kept copy had to do.
@@ -92,7 +94,8 @@ impl Link {
             sources.iter_mut().for_each(|source| source.answers.clone_from(&answers));
             carried.push((kind, sources));
         }
-        let profiles = carried.iter().filter(|(kind, _)| *kind == Kind::Profiles).flat_map(|(_, sources)| sources.clone());
+        let profiles =
+            carried.iter().filter(|(kind, _)| *kind == Kind::Profiles).flat_map(|(_, sources)| sources.clone());
         let mut project = self.settings(profiles.collect(), pool).await.map_err(unreadable)?;
         project.name = format!("From a link, {}", browser::timestamp(js_sys::Date::now()));
         for (kind, sources) in carried {
