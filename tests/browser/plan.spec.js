@@ -92,8 +92,8 @@ test("the shared studies have the right target, inputs, rows and folds", async (
   near([await score(app, "Linear regression", "Training R²")], [0.8958], 0.0006);
   for (const [name, said] of [
     ["study-torque-column.csv", "T-m, F-m as Input; ROP in m/h; Chainage in m"],
-    ["study-mm-per-rev.csv", "PR (mm/rev) as Target in mm/rev"],
-    ["study-poisson.csv", "PR as Input; E (GPa) as Target"],
+    ["study-mm-per-rev.csv", "PR as Target in mm/rev"],
+    ["study-poisson.csv", "PR as Input; E as Target"],
     ["study-numbered-header.csv", "30 rows"],
     ["study-inf-cell.csv", "row 9 (Ratio)"],
     ["stray-cell-no-dimension.xlsx", "Cells far from the table were left out"],

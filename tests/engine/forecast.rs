@@ -232,13 +232,13 @@ fn only_inputs_have_ranges_and_a_typed_comma_is_never_guessed() {
     assert!(shown.contains("Columns not used: ROP min") && !shown.contains("Bored"));
     let desk = Desk::default();
     let typed = |rate: &str| {
-        let source = desk.file("", format!("From\tTo\tROP\n0\t10\t1,5\n10\t20\t1.85\n20\t30\t{rate}\n"));
+        let source = desk.file("", format!("From\tTo\tMeasured ROP\n0\t10\t1,5\n10\t20\t1.85\n20\t30\t{rate}\n"));
         crate::files::answered(&source, Answer::Typed)
     };
     let sheet = |rate: &str| Kind::Drive.sheet(&typed(rate), &desk).unwrap();
     assert_eq!(sheet("1.620").table.columns[2].values, [1.5, 1.85, 1.62]);
     assert_eq!(sheet("1,620").table.columns[2].label(2), "1,620");
-    refused(DriveTable::load(&typed("1,620"), &desk), &["Row 4, column ROP", "Type 1.62 or 1620"]);
+    refused(DriveTable::load(&typed("1,620"), &desk), &["Row 4, column Measured ROP", "Type 1.62 or 1620"]);
 }
 
 #[test]
@@ -307,5 +307,5 @@ fn impossible_ground_is_refused_with_its_place() {
     };
     refused(page(&dips(270, 90), None), &["Row 2, column Dip:", "between 0 and 90"]);
     refused(page(&dips(60, 400), None), &["between 0 and 360"]);
-    refused(page("From,To,BI,UCS,UCS min,α,DPW,BTS\n0,9,30,140,-5,45,0.8,9.5\n", None), &["column UCS min"]);
+    refused(page("From,To,BI,UCS,UCS min,α,DPW,BTS\n0,90,30,140,-5,45,0.8,9.5\n", None), &["column UCS min"]);
 }

@@ -149,9 +149,9 @@ fn names_stay_text_and_numbers_stay_numbers_in_exports() {
             .all(|part| html.contains(part))
     );
     assert!(!html.contains("said Error"));
-    assert!(
-        html.contains("<td>x in mm; y as Height in mm</td>") && html.contains("<td>x in cm; y as Height in cm</td>")
-    );
+    for unit in ["mm", "cm"] {
+        assert!(html.contains(&format!("<td>x in {unit}; &lt;b&gt;x&lt;/b&gt;, =1+1 as Height in {unit}</td>")));
+    }
     let bytes = export(ReportFormat::Workbook);
     let sheet =
         calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).unwrap().worksheet_range("Profile results").unwrap();

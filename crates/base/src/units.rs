@@ -32,6 +32,8 @@ pub enum Dimension {
     WaveSpeed,
     /// Advance per turn of a cutterhead, sized in mm/rev.
     Penetration,
+    /// Sized in percent.
+    Share,
 }
 
 /// One entry of [`UNITS`], with the factor that converts from it.
@@ -88,6 +90,7 @@ pub const UNITS: &[Unit] = &[
     unit("kN", Force, 1.0, &["kn"]),
     unit("MN", Force, 1e3, &["mn"]),
     unit("N", Force, 1e-3, &["n"]),
+    unit("mN", Force, 1e-6, &[]),
     unit("tf", Force, 9.806_65, &["tf", "tonf"]),
     unit("lbf", Force, 4.448_221_615e-3, &["lbf"]),
     unit("kip", Force, 4.448_221_615, &["kip", "kips"]),
@@ -108,6 +111,8 @@ pub const UNITS: &[Unit] = &[
     unit("km/s", WaveSpeed, 1e3, &["km/s"]),
     unit("mm/rev", Penetration, 1.0, &["mm/rev", "mm/rev.", "mm/r", "mm/rot", "mm/u", "mm/revolution"]),
     unit("in/rev", Penetration, 25.4, &["in/rev"]),
+    unit("%", Share, 1.0, &["%", "percent", "pct"]),
+    unit("fraction", Share, 100.0, &["fraction"]),
 ];
 
 impl Unit {
@@ -122,7 +127,9 @@ impl Unit {
 
     /// The same where no brackets set the text apart. There "min", "N" or "day" is more likely part of a name.
     pub fn parse_bare(text: &str) -> Option<&'static Self> {
-        let is_distinct = |unit: &&Self| matches!(unit.dimension, Length | Area | Stress | Angle | Speed | Stiffness);
+        let is_distinct = |unit: &&Self| {
+            matches!(unit.dimension, Length | Area | Stress | Angle | Speed | Stiffness) || unit.symbol == "%"
+        };
         Self::parse(text).filter(is_distinct).filter(|unit| !matches!(unit.symbol, "nm" | "0.1 mm"))
     }
 

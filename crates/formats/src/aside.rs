@@ -1,13 +1,20 @@
 //! Rows among the data that are none: comments, notes, and the title and header of a further block.
 
 use crate::cell::{Cell, Content};
+use crate::column::Column;
 use crate::heading::Heading;
 use crate::layout::Layout;
 use crate::row::{Row, has_comment_mark, is_comment, joined};
 use base::text::stem;
 
 /// The text of a row that is no data, which is empty where it only repeats the header. `None` for any other row.
-pub fn aside(cells: &[Cell], contents: &[Content], layout: &Layout, is_spaced: bool) -> Option<String> {
+pub fn aside(
+    cells: &[Cell],
+    contents: &[Content],
+    layout: &Layout,
+    columns: &[Column],
+    is_spaced: bool,
+) -> Option<String> {
     let first = contents.iter().position(|content| *content != Content::Missing)?;
     if contents[first] != Content::Text {
         return None;
@@ -25,6 +32,7 @@ pub fn aside(cells: &[Cell], contents: &[Content], layout: &Layout, is_spaced: b
         let is_like_title = |title: &Row| stem(&title.text(first)) == stem(&cells[first].text());
         let is_filled = |title: &&Row| !title.text(first).is_empty();
         layout.numeric.contains(&first)
+            && !(columns[first].holds_names && fills_table(contents, layout))
             && (has_comment_mark(cells)
                 || (!fills_table(contents, layout) && layout.titles.iter().filter(is_filled).any(is_like_title)))
     };

@@ -114,7 +114,7 @@ fn plain(text: &str) -> Option<Content> {
 }
 
 /// What people and spreadsheets write for no value, in lower case.
-const GAPS: [&str; 19] = [
+const GAPS: [&str; 21] = [
     "",
     "nan",
     "-nan",
@@ -124,6 +124,8 @@ const GAPS: [&str; 19] = [
     "-infinity",
     "n/a",
     "na",
+    "<na>",
+    "?",
     "-",
     "--",
     "null",
@@ -188,7 +190,7 @@ fn station(text: &str) -> Option<Content> {
 
 /// `199.7 MPa`.
 fn with_unit(text: &str) -> Option<Content> {
-    let unit_start = text.find(|c: char| (c.is_alphabetic() && c != 'e') || c == '°')?;
+    let unit_start = text.find(|c: char| (c.is_alphabetic() && c != 'e') || c == '°' || c == '%')?;
     let (digits, suffix) = text.split_at(unit_start);
     match marked(digits.trim_end())? {
         Content::Number { value, evidence, .. } => {

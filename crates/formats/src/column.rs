@@ -25,7 +25,7 @@ pub struct Column {
     /// Cells that are not numbers, by row.
     pub texts: Vec<(usize, String)>,
     /// Whether it is known to hold names, of which "1.10" is not "1.1".
-    holds_names: bool,
+    pub(crate) holds_names: bool,
     /// How its numbers were spelled, by row: all of them among names, and elsewhere "007" and "12+340".
     spellings: Vec<(usize, String)>,
     /// The unit typed beside the numbers.
@@ -89,9 +89,16 @@ impl Column {
             && self.values.array_windows().all(|&[before, value]| follows(before, value))
     }
 
+    /// Whether it is whole numbers that go up by 1 from each row to the next.
+    pub fn counts_on(&self) -> bool {
+        self.is_whole()
+            && self.values.len() > 1
+            && self.values.array_windows().all(|[before, value]| before + 1.0 == *value)
+    }
+
     /// Whether it runs 1, 2, 3 or 0, 1, 2 from the first row to the last.
     pub fn numbers_every_row(&self) -> bool {
-        self.counts_rows() && self.span().width() + 1.0 == self.values.len() as f64
+        self.counts_rows() && self.counts_on()
     }
 
     /// The least and greatest number. Both are NaN where there is none.
@@ -150,6 +157,17 @@ impl Column {
             self.spellings.push((row, cell.text().into()));
         }
         self.values.push(value);
+    }
+
+    /// Takes back its last row.
+    pub(crate) fn pop(&mut self) {
+        self.values.pop();
+        let rows = self.values.len();
+        self.texts.pop_if(|(row, _)| *row == rows);
+        self.spellings.pop_if(|(row, _)| *row == rows);
+        for either in &mut self.either {
+            either.pop_if(|row| *row as usize == rows);
+        }
     }
 
     /// Gives its heading the unit that its cells state, and a name if it has none.

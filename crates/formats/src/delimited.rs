@@ -48,7 +48,9 @@ impl<'a> Delimited<'a> {
         let trial = |separator| Trial::of(Delimited { text: sample, separator, width: None });
         let comma = trial(b',')?;
         let spaces = trial(SPACES)?;
-        let marked = [trial(b'|')?, trial(b';')?, trial(b'\t')?].into_iter().filter(|trial| trial.width > 1);
+        let marked = [trial(b'|')?, trial(b';')?, trial(b'\t')?]
+            .into_iter()
+            .filter(|trial| trial.width > 1 && !trial.leaves_spaces());
         let best = match marked.max_by_key(|trial| trial.numbers).filter(|trial| trial.numbers >= comma.numbers) {
             Some(marked) => marked,
             None if comma.is_one_decimal_column() => trial(NO_SEPARATOR)?,
@@ -203,6 +205,18 @@ impl Trial {
     fn leaves_commas(&self) -> bool {
         let has_comma = |row: &&Row| row.cells.iter().any(|cell| cell.text().ends_with(','));
         self.rows.iter().filter(has_comma).count() * 2 > self.rows.len()
+    }
+
+    /// Whether most rows have a cell such as "4.15 6.92", since spaces part their numbers too.
+    fn leaves_spaces(&self) -> bool {
+        let is_several = |cell: &Cell| {
+            let text = cell.text();
+            !cell.is_number()
+                && text.contains(' ')
+                && text.split_whitespace().all(|word| Cell::Text(word.into()).is_number())
+        };
+        self.separator == b'\t'
+            && 2 * self.rows.iter().filter(|row| row.cells.iter().any(is_several)).count() > self.rows.len()
     }
 
     /// "0,5 / 0,25 / -1,75": split at the comma, it would be whole numbers that no x column runs like.

@@ -30,7 +30,7 @@ fn mostly(row: &Row, above: Option<&Row>, share: f64, test: impl Fn(&str) -> boo
 
 /// Whether a row gives units, or dashes for none.
 pub fn is_units(row: &Row, above: Option<&Row>) -> bool {
-    let is_dashes = row.cells.len() > 1 && row.cells.iter().all(|cell| cell.text() == "-");
+    let is_dashes = row.cells.len() > 1 && row.cells.iter().all(|cell| cell.is_empty() || cell.text() == "-");
     // A lone "s" or "h" is as likely a name.
     let is_symbol = |text: &str| Unit::parse_bare(text).is_some() || (text.len() > 1 && Unit::parse(text).is_some());
     let is_unit = |text: &str| unbracket(text).len() < text.len() || (is_symbol(text) && !is_qualifier(text));
@@ -47,10 +47,17 @@ pub fn is_types(row: &Row) -> bool {
 }
 
 /// Whether a row under the headings divides some of them: ",,Residual,Peak".
-pub fn is_subheadings(row: &Row) -> bool {
-    let Tally { numbers, texts } = Tally::of(&row.cells);
-    let has_qualifier = row.cells.iter().any(|cell| is_qualifier(&cell.text()));
-    numbers == 0 && !is_comment(&row.cells) && (texts >= 2 || has_qualifier)
+pub fn is_subheadings(row: &Row, numeric: &[usize]) -> bool {
+    let has_qualifier = numeric.iter().any(|&column| is_qualifier(&row.text(column)));
+    let has_names = row.tally(numeric).texts >= 2 && !is_one_word(row, numeric);
+    row.numbers() == 0 && !is_comment(&row.cells) && (has_names || has_qualifier)
+}
+
+/// Whether all the text of a row in these columns is the same, as "n.d." in a row of data is.
+pub fn is_one_word(row: &Row, columns: &[usize]) -> bool {
+    let has_text = |&&column: &&usize| row.tally(&[column]).texts == 1;
+    let texts: Vec<String> = columns.iter().filter(has_text).map(|&column| row.text(column)).collect();
+    texts.len() > 1 && texts.iter().all(|text| *text == texts[0])
 }
 
 /// Whether a row over the headings gives titles to them: "P1,,P2," over "x,y,x,y".

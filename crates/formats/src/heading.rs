@@ -27,8 +27,16 @@ impl Heading {
     /// Finds the unit in brackets or at the end. Where there is none, the whole text is the name.
     pub fn parse(text: &str) -> Self {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (name, unit) = bracketed(&text).or_else(|| suffixed(&text)).unwrap_or((text.clone(), String::new()));
+        let (name, unit) = bracketed(&text)
+            .or_else(|| dotted(&text))
+            .or_else(|| suffixed(&text))
+            .unwrap_or((text.clone(), String::new()));
         Self { text, name, unit, group: String::new() }
+    }
+
+    /// Whether something stands where a unit would, other than a dash.
+    pub fn has_unit(&self) -> bool {
+        !matches!(self.unit.as_str(), "" | "-")
     }
 
     /// `None` where no unit is stated, or one that cannot be converted.
@@ -62,6 +70,12 @@ fn bracketed(text: &str) -> Option<(String, String)> {
     (!name.is_empty()).then(|| (name, unit.to_string()))
 }
 
+/// `UCS..MPa.` and `BI..kN.mm.`, which R makes of brackets and strokes.
+fn dotted(text: &str) -> Option<(String, String)> {
+    let (name, unit) = text.strip_suffix('.').filter(|_| !text.contains(' '))?.split_once("..")?;
+    (!name.is_empty()).then(|| (name.into(), unit.trim_matches('.').replace('.', "/")))
+}
+
 /// `ucs_mpa`, `x in mm`, `x/mm`, `ROP, m/h`, `rop_m_per_h`, `α°`.
 fn suffixed(text: &str) -> Option<(String, String)> {
     let mut breaks = text.char_indices().filter(|(at, c)| *at > 0 && text.len() - at < 20 && "_ /,°".contains(*c));
@@ -76,7 +90,11 @@ fn suffixed(text: &str) -> Option<(String, String)> {
         let name = name.strip_suffix(" in").unwrap_or(name);
         // In "Joint M" the letter is part of the name.
         let is_letter = c == ' ' && suffix == "M";
-        (!name.is_empty() && !is_letter).then(|| (name.into(), unit.symbol.into()))
+        // So is the unit in "Line at 10 cm" and "45°".
+        let last_word = name.rsplit(' ').next().unwrap_or_default();
+        let is_amount =
+            " °".contains(c) && !text[..at].ends_with([',', 'n']) && last_word.replace(',', ".").parse::<f64>().is_ok();
+        (!name.is_empty() && !is_letter && !is_amount).then(|| (name.into(), unit.symbol.into()))
     })
 }
 
@@ -97,6 +115,10 @@ mod tests {
             ("α°", "α", "°"),
             ("i_ave", "i_ave", ""),
             ("Age (day)", "Age", "day"),
+            ("BI..kN.mm.", "BI", "kN/mm"),
+            ("Line at 10 cm", "Line at 10 cm", ""),
+            ("Profile 2 in cm", "Profile 2", "cm"),
+            ("45°", "45°", ""),
         ] {
             let heading = Heading::parse(text);
             assert_eq!((heading.name.as_str(), heading.unit.as_str()), (name, unit), "{text}");

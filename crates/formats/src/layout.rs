@@ -1,7 +1,7 @@
 //! Finds the header and the first row of data among a table's first rows.
 
 use crate::cell::{Cell, Content};
-use crate::header::{Header, is_group_titles, is_subheadings, is_types, is_units};
+use crate::header::{Header, is_group_titles, is_one_word, is_subheadings, is_types, is_units};
 use crate::heading::Heading;
 use crate::reading::Reading;
 use crate::row::{Row, Tally, is_comment, most_common};
@@ -43,7 +43,7 @@ impl Layout {
         if let Some(names) = names {
             let given_first = given_first.filter(|&given| given > names);
             let last = if reading.said.is_typed { names + 1 } else { given_first.unwrap_or(rows.len()) };
-            let (header, end) = header_around(&rows[..last], names);
+            let (header, end) = header_around(&rows[..last], names, &sample.numeric);
             headings = sample.headings(&header, is_spaced);
             if !headings.is_empty() {
                 first = given_first.unwrap_or(end);
@@ -64,16 +64,16 @@ impl Layout {
 }
 
 /// The header whose names are in one of these rows, and the index of the row after it.
-fn header_around(rows: &[Row], names: usize) -> (Header<'_>, usize) {
+fn header_around<'a>(rows: &'a [Row], names: usize, numeric: &[usize]) -> (Header<'a>, usize) {
     let mut header = Header { upper: None, lower: &rows[names], units: None };
     let mut end = names + 1;
     while let Some(row) = rows.get(end) {
         if header.units.is_none() && is_units(row, Some(&rows[end - 1])) && !is_types(row) {
             header.units = Some(row);
-        } else if end == names + 1 && is_subheadings(row) && !is_types(row) {
+        } else if end == names + 1 && is_subheadings(row, numeric) && !is_types(row) {
             header.upper = Some(header.lower);
             header.lower = row;
-        } else if !is_types(row) {
+        } else if !(is_types(row) || is_count_of_points(row, header.lower)) {
             break;
         }
         end += 1;
@@ -81,6 +81,11 @@ fn header_around(rows: &[Row], names: usize) -> (Header<'_>, usize) {
     let above = names.checked_sub(1).map(|above| &rows[above]);
     header.upper = header.upper.or(above.filter(|above| is_group_titles(above, header.lower)));
     (header, end)
+}
+
+/// Whether a row is the lone number of points that CloudCompare writes under its header.
+fn is_count_of_points(row: &Row, header: &Row) -> bool {
+    matches!(row.cells.as_slice(), [cell] if written_whole(cell).is_some()) && header.text(0).starts_with("//")
 }
 
 /// The whole number that a cell is written as. "2.0" is not written as one.
@@ -133,12 +138,20 @@ impl<'a> Sample<'a> {
         if has_names || numbers.len() < 2 || !numbers.is_sorted_by(|a, b| a < b) {
             return false;
         }
+        // pandas leaves the corner over its row numbers empty, and numbers both ways from 0.
+        let starts_at_zero = |row: &Row| row.text(0) == "0";
+        if self.rows[first].text(0).is_empty()
+            && numbers.iter().copied().eq(0..numbers.len() as i64)
+            && self.rows.get(first + 1).is_some_and(starts_at_zero)
+        {
+            return true;
+        }
         let below: Vec<Option<i64>> =
             self.rows[first + 1..].iter().take(20).flat_map(filled).map(written_whole).collect();
         let counts = numbers.len() > 2 && numbers.array_windows().all(|[before, number]| before + 1 == *number);
         let largest = if counts { 3 * numbers[numbers.len() - 1].min(1 << 40) } else { i64::MAX };
         let alike = below.iter().flatten().filter(|number| number.saturating_abs() <= largest).count();
-        alike * if counts { 2 } else { 10 } < below.len()
+        if counts { 2 * alike < below.len() } else { 10 * alike < below.len() && below.len() >= 30 }
     }
 
     /// The index of the nearest row above the data that names the columns, and gives no mere units or types.
@@ -153,7 +166,15 @@ impl<'a> Sample<'a> {
             self.rows[at].cells.len() == self.width && (holds_positions(&self.rows[at].text(0)) || has_corner_label(at))
         };
         let mut names = (0..first_data).rfind(|&at| self.names_columns(at) || names_x(at))?;
-        while self.is_units(names) || is_types(&self.rows[names]) {
+        // A first row of data may be mostly words for missing values.
+        let is_data = |at: usize| {
+            let row = &self.rows[at];
+            let stands_under_names = at > 0 && self.rows[at - 1].numbers() == 0 && self.names_columns(at - 1);
+            stands_under_names
+                && !names_x(at)
+                && (row.tally(&self.numeric).numbers > 0 || is_one_word(row, &self.numeric))
+        };
+        while self.is_units(names) || is_types(&self.rows[names]) || is_data(names) {
             match (names.saturating_sub(2)..names).rfind(|&at| self.names_columns(at) || names_x(at)) {
                 Some(higher) => names = higher,
                 None => break,

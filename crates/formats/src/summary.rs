@@ -8,7 +8,8 @@ use base::{Choice, Error, Result};
 use std::collections::HashSet;
 
 /// Labels that hardly name anything but a summary.
-const LABELS: &str = "mean average avg total totals subtotal grandtotal minimum maximum stdev stddev median";
+const LABELS: &str = "mean average avg total totals subtotal grandtotal minimum maximum stdev stddev median \
+    stddeviation standarddeviation";
 /// Labels that can as well name a section or a specimen.
 const DOUBTFUL_LABELS: &str = "sum min max std sd";
 
@@ -41,16 +42,35 @@ fn sums_up(value: f64, cells: &[f64]) -> bool {
     statistics.iter().any(|statistic| (statistic - value).abs() <= rounding(value))
 }
 
+/// Whether the last row, which has no label, is the total of each column. After an empty row, a mean counts too.
+pub fn ends_in_unlabelled_summary(columns: &[Column], lines: &[usize]) -> bool {
+    let &[.., above, line] = lines else { return false };
+    let last = lines.len() - 1;
+    let has_label = columns.iter().any(|column| column.texts.last().is_some_and(|(row, _)| *row == last));
+    let filled: Vec<&Column> = columns.iter().filter(|column| column.values[last].is_finite()).collect();
+    let sums_up = |column: &&Column| {
+        let value = column.values[last];
+        let cells = finite(column.values[..last].iter().copied());
+        let is_near = |statistic: f64| (statistic - value).abs() <= rounding(value);
+        let lies_apart = !Span::of(cells.iter().copied()).contains(value);
+        (is_near(cells.iter().sum()) && lies_apart)
+            || (is_near(mean(&cells)) && line > above + 1 && above == lines[last - 2] + 1)
+    };
+    // Among a few small numbers, one can be the sum of the others by chance.
+    last >= 6 && !has_label && filled.len() >= 2 && filled.iter().all(sums_up)
+}
+
 impl Summaries {
     /// Whether the next row sums up those in `columns`. Asks where its label says so and its values do not.
     pub fn includes(&mut self, line: usize, cells: &[Cell], contents: &[Content], columns: &[Column]) -> Result<bool> {
         let Some(first) = contents.iter().position(|content| *content != Content::Missing) else { return Ok(false) };
-        if contents[first] != Content::Text || first >= columns.len() || cells[first].text().len() > 12 {
+        if contents[first] != Content::Text || first >= columns.len() || cells[first].text().len() > 30 {
             return Ok(false);
         }
         let label = cells[first].text();
-        let key = words(&label).concat();
-        let is_among = |labels: &str| labels.split(' ').any(|known| known == key);
+        let is_filler = |word: &String| ["value", "values", "overall", "all"].contains(&word.as_str());
+        let key: String = words(&label).into_iter().filter(|word| !is_filler(word)).collect();
+        let is_among = |labels: &str| labels.split_whitespace().any(|known| known == key);
         let rows = columns[first].values.len();
         if !(is_among(LABELS) || is_among(DOUBTFUL_LABELS)) || rows == 0 || self.names.contains(&key) {
             return Ok(false);

@@ -7,7 +7,7 @@ use crate::delimited::{self, Delimited};
 use crate::layout::Layout;
 use crate::reading::Reading;
 use crate::row::{Row, Rows, first_rows, joined};
-use crate::summary::Summaries;
+use crate::summary::{Summaries, ends_in_unlabelled_summary};
 use crate::turned::{Turned, runs_along_rows};
 use crate::workbook::{self, Sheet};
 use base::text::{count, list};
@@ -136,7 +136,7 @@ impl Table {
             let said = reading.said.is_data.iter().rfind(|(other, _)| *other == line).map(|&(_, is_data)| is_data);
             let is_data = if let Some(is_data) = said.or(reading.said.is_typed.then_some(true)) {
                 is_data
-            } else if let Some(title) = aside(cells, &contents, layout, is_spaced) {
+            } else if let Some(title) = aside(cells, &contents, layout, &self.columns, is_spaced) {
                 self.titles.push((self.lines.len(), title));
                 false
             } else {
@@ -150,6 +150,12 @@ impl Table {
             }
             Ok(true)
         })?;
+        let is_open =
+            |line: &usize| !reading.said.is_typed && reading.said.is_data.iter().all(|(other, _)| other != line);
+        if self.lines.last().is_some_and(is_open) && ends_in_unlabelled_summary(&self.columns, &self.lines) {
+            self.columns.iter_mut().for_each(Column::pop);
+            passed.extend(self.lines.pop());
+        }
         Ok(passed)
     }
 

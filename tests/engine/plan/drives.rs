@@ -45,6 +45,14 @@ fn a_planned_rate_is_not_taken_as_measured() {
 }
 
 #[test]
+fn chainages_in_kilometres_are_asked_about() {
+    let desk = Desk::default();
+    let source = desk.file("d.csv", drive(HEADER, ["A,12.000,12.500", "B,12.500,12.800", "C,12.800,13.000"], [""; 3]));
+    let source = desk.answer(Kind::Drive, &source, "1 m long", "km", None);
+    near(DriveTable::load(&source, &desk).unwrap().drive.length_m(), 1000.0, 1e-6);
+}
+
+#[test]
 fn confirming_one_gap_does_not_confirm_the_next() {
     let desk = Desk::default();
     let small = desk.file("d.csv", drive(HEADER, ["A,0,500", "B,520,800", "C,800,1000"], [""; 3]));

@@ -43,6 +43,8 @@ fn tests_label_the_profiles_of_their_specimen() {
     assert_eq!(from_tests(nested, ("Specimen", &["2", "1"])).unwrap(), "1/1=6 1/2=6 2/1=5 2/2=5");
     assert_eq!(from_tests(nested, ("Test", &["2", "1"])).unwrap(), "1/1=6 1/2=6 2/1=5 2/2=5");
     assert_eq!(from_tests(nested, ("Test,Specimen", &["1,2", "2,2"])).unwrap(), "2/1=5.5 2/2=5.5");
+    let by_both = ("Specimen,Test", &["1,1", "1,2", "2,1", "3,2"][..]);
+    assert_eq!(from_tests(("Profile", &["1", "2"]), by_both).unwrap(), "1=5.5 2=7");
     let names = ["1.1", "1.10", "01", "1", "1A"];
     for heading in ["Specimen", "Test"] {
         assert_eq!(from_tests(("Profile", &names), (heading, &names)).unwrap(), "1.1=5 1.10=6 01=7 1=8 1A=9");

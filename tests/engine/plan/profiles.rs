@@ -6,7 +6,7 @@ use rock::roughness::Preparation;
 use rock::roughness::surface::DirectionalZ2;
 use workbench::features::profiles::Results;
 use workbench::intake::{Answer, Role, Source};
-use workbench::project::{Kind, ReadAlike};
+use workbench::project::{Inspect, Kind, ReadAlike};
 
 const POINTS: usize = 201;
 
@@ -46,6 +46,11 @@ fn what_stands_beside_the_coordinates_is_no_profile() {
         (rows("x,z,Rock", |i| format!("{},{},{}", x(i), h(i), ["gneiss", "schist"][i / 101])), "Rock"),
         (rows("", |i| format!("{} {} {}", 25.0 + 0.6 * x(i), 71.0 + 0.8 * x(i), h(i))), ""),
         (rows("", |i| format!("25 {} {} {}", x(i), h(i), noise(i))), "Column 4"),
+        (rows("", |i| format!("{},{},{}", i + 1, x(i), h(i))), "Column 1"),
+        (rows(",0,1", |i| format!("{i},{},{}", x(i), h(i))), "Column 1"),
+        (rows("distance,elevation,x,y", |i| format!("{},{},{},{}", x(i), h(i), 0.8 * x(i), 0.6 * x(i))), "x, y"),
+        (rows("X,Y,Depth", |i| format!("{},{},{}", x(i), 10.0 + 1e-7 * noise(i), h(i))), ""),
+        (rows("Position,Distance", |i| format!("{},{}", x(i), 50.0 + h(i))), ""),
         (rows("North,East,Elevation", |i| format!("{},{},{}", 0.6 * x(i), 0.8 * x(i), h(i))), ""),
     ] {
         let source = desk.file("p.csv", text);
@@ -65,6 +70,9 @@ fn profiles_may_lie_in_rows_or_in_blocks() {
     };
     let [a, b] = [("A", 0), ("B", 1)].map(|(name, profile)| across(name, &|i| height(profile, i)));
     let block = |top: &str, profile: usize| rows(top, |i| format!("{},{}", x(i), height(profile, i)));
+    let pair = |i| format!("{},{},{}", x(i), height(0, i), height(1, i));
+    let sided =
+        |top: &str, side: &str, profile: usize| rows(top, |i| format!("S1,{side},{},{}", x(i), height(profile, i)));
     let spaced = |top: &str, profile: usize| block(top, profile).replace(',', " ");
     for (text, names) in [
         (across("x (mm)", &x) + &a + &b, "A|B"),
@@ -75,6 +83,18 @@ fn profiles_may_lie_in_rows_or_in_blocks() {
         (spaced("Trace 1", 0) + &spaced("Trace 2", 1), "Trace 1|Trace 2"),
         (block("", 0) + &block("", 1), "p 1|p 2"),
         (rows("x (mm),North,South", |i| format!("{},{},{}", x(i), height(0, i), height(1, i))), "North|South"),
+        (rows("x,0°,45°", pair), "0°|45°"),
+        (rows("x (mm),Line at 10 cm,After 2 MPa", pair), "Line at 10 cm|After 2 MPa"),
+        (rows("x,Red sandstone,Normal", pair), "Red sandstone|Normal"),
+        (rows("x,J1 (dip),J1 (strike)", pair), "J1 (dip)|J1 (strike)"),
+        (rows("x,Height,Height 2", pair), "p 1|Height 2"),
+        (
+            rows("x1,y1,z1,x2,y2,z2", |i| {
+                format!("{0},{1},{2},{0},{1},{3}", 0.6 * x(i), 0.8 * x(i), height(0, i), height(1, i))
+            }),
+            "z1|z2",
+        ),
+        (sided("Specimen,Side,x,z", "upper", 0) + &sided("", "lower", 1), "S1 upper|S1 lower"),
         (rows("Trace,x,y", |i| format!("a,{0},{1}\nb,{0},{2}", x(i), height(0, i), height(1, i))), "a|b"),
     ] {
         let (found, jrcs) = read(&desk, &[desk.file("p.csv", text)]);
@@ -117,6 +137,7 @@ fn units_of_profiles_are_taken_where_stated_and_asked_where_in_doubt() {
     for source in [
         scaled("x, height (µm)", 1.0, 1e3),
         scaled("# Units: m\nx,y", 1e-3, 1e-3),
+        scaled("# Coordinates of the section that the joint lies in\nx,y", 1.0, 1.0),
         scaled("# x unit: mm; z unit: um\nx,z", 1.0, 1e3),
         answered(scaled("", 1.0, 1e3), "Which unit", "µm", None),
         answered(scaled("x (mm),z", 1.0, 1e-3), "JRC of -10", "m", None),
@@ -139,6 +160,18 @@ fn files_name_the_profiles_that_their_headings_do_not_tell_apart() {
     let swapped = desk.file("c.csv", rows("y,x", |i| format!("{},{}", height(0, i), x(i))));
     let sources = vec![file("a.csv", "x,A"), swapped, file("b.csv", "x,B")];
     assert_eq!(desk.local.now(ReadAlike { kind: Kind::Profiles, sources, like: 0 }).unwrap(), [0, 2]);
+}
+
+#[test]
+fn an_answer_goes_only_to_the_files_that_its_question_names() {
+    let desk = Desk::default();
+    let file = |name: &str, unit_mm: f64| {
+        desk.file(name, rows("x,y", |i| format!("{},{}", x(i) / unit_mm, height(0, i) / unit_mm)))
+    };
+    let sources = vec![file("a.csv", 1e3), file("b.csv", 10.0), file("c.csv", 1e3)];
+    let found = desk.local.now(Inspect { kind: Kind::Profiles, sources, needs: Vec::new(), shown: 0 }).unwrap();
+    assert_eq!(found.asking, [0, 2]);
+    assert!(found.problem.unwrap().text.starts_with("a.csv, c.csv: "));
 }
 
 #[test]
@@ -185,6 +218,16 @@ fn the_unit_of_a_scans_heights_is_read_from_its_titles_or_asked() {
         desk.answer(Kind::Scan, &spaced(matrix("", 1e3)), "JRC of -10", "m", None),
         spaced(numbered),
         cloud("x,y,z (µm)", 1e-3),
+        desk.file(
+            "s.txt",
+            table("", 41 * 31, |k| {
+                format!("{} {} {}\t{}", k + 1001, x(k % 41), x(k / 41), height(0, k % 41) + 0.5 * height(1, k / 41))
+            }),
+        ),
+        spaced(matrix(
+            &format!("# Width: 20.5 mm\n# Height: 17.5 mm{}", format!("\nNaN{}", "\tNaN".repeat(40)).repeat(4)),
+            1.0,
+        )),
         desk.answer(Kind::Scan, &cloud("x,y,z", 1e3), "JRC of -10", "m", None),
         desk.answer(Kind::Scan, &cloud("x,y,z", 1e-3), "another unit", "µm", None),
     ] {

@@ -29,6 +29,9 @@ fn four(header: &str, row: impl Fn(usize, f64, f64) -> String) -> String {
 #[test]
 fn the_peak_is_found_under_any_heading() {
     gives_jrc_10(four("Normal (kPa),Peak shear (kPa)", |_, n, s| format!("{},{}", 1e3 * n, 1e3 * s)), 30.0);
+    gives_jrc_10(four("All stresses in kPa\nNormal stress,τmax", |_, n, s| format!("{},{}", 1e3 * n, 1e3 * s)), 30.0);
+    let both = "Peak,,Residual,\nNormal stress,Shear stress,Normal stress,Shear stress";
+    gives_jrc_10(four(both, |_, n, s| format!("{n},{s},{},{}", 1.05 * n, 0.6 * n)), 30.0);
     for header in [
         "Test,Normal stress,Shear stress,\n,,Residual,Peak\n,MPa,MPa,MPa",
         "Test,Normal stress,Shear stress (MPa),\nTest,Normal stress,Residual,Peak",
@@ -37,6 +40,16 @@ fn the_peak_is_found_under_any_heading() {
     ] {
         gives_jrc_10(four(header, |k, n, s| format!("{k},{n},{},{s}", 0.6 * n)), 30.0);
     }
+}
+
+#[test]
+fn a_stress_without_a_unit_beside_one_in_kilopascals_is_asked_about() {
+    let desk = Desk::default();
+    let source =
+        desk.file("t.csv", four("Normal stress (kPa),Shear stress", |_, n, s| format!("{},{}", 10.0 * n, 10.0 * s)));
+    let source = desk.answer(Kind::ShearTests, &source, "Normal stress is in kPa", "kPa", None);
+    let tests = ShearTests::read(&Kind::ShearTests.sheet(&source, &desk).unwrap()).unwrap().tests;
+    near(tests[0].shear_mpa, peak(0.5) / 100.0, 1e-12);
 }
 
 #[test]

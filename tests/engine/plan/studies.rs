@@ -34,6 +34,7 @@ fn a_doubtful_name_counts_only_where_unit_and_values_agree() {
     assert_eq!(target("PR,Thrust", &[(1.5, 3.0), (9e3, 12e3)]).label(), "ROP (m/h)");
     assert_eq!(target("PR (mm/min),Thrust", &[(20.0, 50.0), (9e3, 12e3)]).label(), "ROP (m/h)");
     assert_eq!(target("PR (mm/rev),Thrust", &[(5.0, 11.0), (9e3, 12e3)]).label(), "PR (mm/rev)");
+    assert_eq!(target("penetration_mm_rev,Thrust", &[(5.0, 11.0), (9e3, 12e3)]).name, "penetration_mm_rev");
     let torque = |header: &str| {
         let text =
             table(header, 30, |i| format!("{},{},{}", 2e3 * scattered(i, 0), 2.0 + scattered(i, 1), 5000 + 2 * i));
@@ -97,6 +98,32 @@ fn numbered_headings_and_rows_of_types_are_no_data() {
 }
 
 #[test]
+fn a_first_row_that_lacks_values_is_no_header() {
+    let desk = Desk::default();
+    let with_first = |first: &str| {
+        let row = |i: usize| format!("S{},Granite,{},{},{}", i / 3, scattered(i, 0), scattered(i, 1), scattered(i, 2));
+        desk.dataset("t", table(&format!("Specimen,Rock,Density,Vp,Strength\n{first}"), 18, row))
+    };
+    let data = with_first("S0,Granite,,,").unwrap();
+    assert!(data.specimens.is_some() && format!("{:?}", data.notices).contains("row 2 (Density)"));
+    for first in ["S0,Granite,n.d.,n.d.,0.5", "S0,Granite,n.d.,n.d.,n.d."] {
+        refused(with_first(first), &["Row 2, column Density"]);
+    }
+}
+
+#[test]
+fn what_pandas_and_r_add_to_a_table_changes_nothing() {
+    let desk = Desk::default();
+    let indexed = table(",RQD,UCS,E", 20, |i| {
+        format!("{},{}%,{},{}", 7 * i % 23, 40 + i, 90.0 + scattered(i, 0), scattered(i, 1))
+    });
+    let labels: Vec<String> = desk.dataset("t", indexed).unwrap().inputs.iter().map(|input| input.label()).collect();
+    assert_eq!(labels, ["RQD (%)", "UCS (MPa)"]);
+    let from_r = log().replace(" (", "..").replace([')', '/'], ".").replace('°', ".");
+    assert_eq!(desk.dataset("t", from_r).unwrap().preset, Preset::Tbm);
+}
+
+#[test]
 fn sparse_columns_are_named_and_can_be_left_out() {
     let desk = Desk::default();
     let sparse = |every: usize| {
@@ -127,7 +154,15 @@ fn a_summary_row_is_known_by_its_values() {
     let desk = Desk::default();
     let body = table("Name,a,b", 20, |i| format!("S{i},{},{}", i + 1, 3 * (i % 5) + 2));
     let rows = |last: &str| desk.dataset("t", format!("{body}{last}\n")).map(|data| data.rows());
-    for summary in ["Mean,10.5,8", "Total,210,160\nSD,5.92,4.35", "Max,20,14", "Sum,,160"] {
+    for summary in [
+        "Mean,10.5,8",
+        "Total,210,160\nSD,5.92,4.35",
+        "Max,20,14",
+        "Sum,,160",
+        "Mean value,10.5,8",
+        ",210,160",
+        "\n,10.5,8",
+    ] {
         assert_eq!(rows(summary).unwrap(), 20, "{summary}");
     }
     for name in ["Max", "SD", "Sum", "#A"] {

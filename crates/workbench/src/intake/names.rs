@@ -34,7 +34,7 @@ pub struct Claim {
     pub role: Role,
     /// What sort of name it is.
     pub evidence: Evidence,
-    /// Whether the heading says "measured", or of a shear stress "peak".
+    /// Whether the heading says "measured", or of a stress "peak".
     pub is_qualified: bool,
     /// The name's place in its list. Among names of rows, an earlier one is the better.
     pub place: usize,
@@ -44,7 +44,7 @@ impl Claim {
     /// The claim of a name to one role.
     fn of_name(name: &str, role: Role) -> Option<Self> {
         let all = words(name);
-        let qualifies = |word: &str| MEASURED.contains(&word) || (role == Role::ShearStress && word == "peak");
+        let qualifies = |word: &str| MEASURED.contains(&word) || (role.is_stress() && word == "peak");
         // "Joint" names specimens, and "Joint angle" does not.
         let is_noise = |word: &str| !role.is_label() && (qualifies(word) || FILLERS.contains(&word) || word == "angle");
         let kept: String = all.iter().filter(|word| !is_noise(word)).map(String::as_str).collect();
@@ -69,7 +69,7 @@ impl Claim {
     /// Of two claims to one role, the greater holds. Equal ones leave it to the user.
     pub(super) fn strength(&self) -> (bool, bool, Evidence) {
         let is_known = self.evidence > Evidence::DoubtfulName;
-        let counts = self.role.is_target() || self.role == Role::ShearStress;
+        let counts = self.role.is_target() || self.role.is_stress();
         (is_known, self.is_qualified && counts, self.evidence)
     }
 }

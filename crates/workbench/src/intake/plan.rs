@@ -62,7 +62,12 @@ impl Planned {
 
     /// Has the user confirm its role before it is used.
     pub fn ask(&mut self, text: String) {
-        self.doubt = Some(Doubt { text, rivals: Vec::new() });
+        self.ask_among(text, Vec::new());
+    }
+
+    /// Has the user choose between it and other columns for its role.
+    pub fn ask_among(&mut self, text: String, rivals: Vec<usize>) {
+        self.doubt = Some(Doubt { text, rivals });
     }
 }
 
@@ -75,7 +80,7 @@ pub fn holder(plan: &[Planned], role: Role) -> Option<usize> {
 fn agrees(role: Role, column: &Column) -> bool {
     let heading = &column.heading;
     let stated = heading.known_unit().zip(role.unit()).filter(|(unit, wanted)| unit.dimension == wanted.dimension);
-    let fits_unit = stated.is_some() || matches!(heading.unit.as_str(), "" | "-");
+    let fits_unit = stated.is_some() || !heading.has_unit();
     match role {
         _ if role.is_label() => fits_unit && (column.is_whole() || !column.is_numeric()),
         Role::Chainage | Role::X | Role::Y => fits_unit && column.runs_one_way(),
@@ -148,9 +153,7 @@ pub(super) fn is_known_as(role: Role, planned: &Planned, column: &Column) -> boo
         Some(unit) => role.unit().is_some_and(|wanted| wanted.dimension == unit.dimension),
         None => {
             let is_plausible = role.plausible().is_none_or(|span| span.contains(column.middle()));
-            matches!(column.heading.unit.as_str(), "" | "-")
-                && is_plausible
-                && planned.evidence > Evidence::DoubtfulName
+            !column.heading.has_unit() && is_plausible && planned.evidence > Evidence::DoubtfulName
         }
     };
     planned.role == role && fits
@@ -171,6 +174,10 @@ fn choose(plan: &mut [Planned], automatic: &[Planned], at: usize, role: Role, sc
     plan[at] = Planned { role, end, evidence: Evidence::Choice, named: automatic[at].named, ..Planned::FREE };
     let clashes = |one: &Planned, other: &Planned| one.end == other.end && schema.are_rivals(one.role, other.role);
     for other in (0..plan.len()).filter(|&other| other != at) {
+        // The choice answers a question that this column was one of the answers to.
+        if plan[other].role == role && plan[other].doubt.as_ref().is_some_and(|doubt| doubt.rivals.contains(&at)) {
+            plan[other] = Planned { named: plan[other].named, ..Planned::FREE };
+        }
         if !clashes(&plan[other], &plan[at]) {
             continue;
         }

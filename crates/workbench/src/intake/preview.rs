@@ -58,6 +58,8 @@ pub struct PreviewColumn {
     pub position: usize,
     /// As the file has it, or the name that a column without one is given.
     pub heading: String,
+    /// The same without its unit.
+    pub name: String,
     /// The name of the role or the input that it is taken for.
     pub role: String,
     /// The unit that the values are read in. Empty for none.
@@ -68,8 +70,6 @@ pub struct PreviewColumn {
     pub basis: String,
     /// Whether the user must confirm the role or the unit.
     pub is_in_doubt: bool,
-    /// Whether the role rests on the values alone.
-    pub is_guessed: bool,
     /// The start of its first cells.
     pub cells: Vec<String>,
 }
@@ -80,10 +80,10 @@ impl Preview {
         let used: Vec<&PreviewColumn> =
             self.columns.iter().filter(|column| column.role != Role::Unused.label()).collect();
         let describe = |alike: &[&PreviewColumn]| {
-            let PreviewColumn { heading, role, unit, .. } = alike[0];
-            let headings: Vec<&String> = alike.iter().map(|column| &column.heading).collect();
-            let is_plain = alike.len() == 1 && heading.to_lowercase().starts_with(&role.to_lowercase());
-            let what = if is_plain { role.clone() } else { format!("{} as {role}", list(&headings, 3)) };
+            let PreviewColumn { name, role, unit, .. } = alike[0];
+            let names: Vec<&String> = alike.iter().map(|column| &column.name).collect();
+            let is_plain = alike.len() == 1 && role.to_lowercase().starts_with(&name.to_lowercase());
+            let what = if is_plain { role.clone() } else { format!("{} as {role}", list(&names, 3)) };
             if unit.is_empty() || role == Role::Input.label() { what } else { format!("{what} in {unit}") }
         };
         let are_alike = |a: &&PreviewColumn, b: &&PreviewColumn| {
@@ -95,6 +95,14 @@ impl Preview {
         }
         phrases.extend(self.length_unit.iter().filter(|_| used.is_empty()).map(|unit| format!("lengths in {unit}")));
         phrases.join("; ")
+    }
+}
+
+/// The start of a long cell.
+fn shortened(text: String) -> String {
+    match text.char_indices().nth(24) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
     }
 }
 
@@ -207,13 +215,13 @@ impl Sheet {
         PreviewColumn {
             position: column.position,
             heading: self.heading(at),
+            name: column.heading.name.clone(),
             role,
             unit: unit.symbol,
             units,
             basis,
             is_in_doubt,
-            is_guessed: is_used && evidence == Evidence::Values,
-            cells: (0..self.rows().min(FIRST_ROWS)).map(|row| column.label(row).chars().take(24).collect()).collect(),
+            cells: (0..self.rows().min(FIRST_ROWS)).map(|row| shortened(column.label(row))).collect(),
         }
     }
 }

@@ -75,7 +75,8 @@ roles! {
     Interval "Sampling interval" "mm", "samplinginterval", "samplespacing", "interval dx δx";
     SlopeGain "Slope correction" "", "slopecorrection", "", "";
     NormalStress "Normal stress" "MPa", "normalstress σn", "sigman normal effectivenormalstress", "sn sigma σ";
-    ShearStress "Shear stress" "MPa", "shearstress τ", "shearstrength τp tau taup shear", "peak";
+    ShearStress "Shear stress" "MPa", "shearstress τ",
+        "shearstrength τp τmax tau taup taumax maxshearstress maximumshearstress shearstressmax shear", "peak";
     Displacement "Shear displacement" "mm", "sheardisplacement",
         "horizontaldisplacement sheardisp horizontaldisp displacement", "";
     Jcs "JCS" "MPa", "jcs", "jointwallcompressivestrength wallstrength", "";
@@ -166,6 +167,11 @@ impl Role {
             Self::Friction => Some(Span::new(15.0, 45.0)),
             _ => self.plausible(),
         }
+    }
+
+    /// Whether it is one of the two stresses of a shear test.
+    pub fn is_stress(self) -> bool {
+        matches!(self, Self::NormalStress | Self::ShearStress)
     }
 
     /// Whether it marks what a study predicts.

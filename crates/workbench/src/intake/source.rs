@@ -3,7 +3,7 @@
 use super::answer::Answer;
 use super::role::Role;
 use crate::job::{Asset, Context, Raw};
-use base::text::words;
+use base::text::fold;
 use base::units::Unit;
 use base::{Choice, Error, Result};
 use document::ResultTable;
@@ -125,8 +125,13 @@ fn without_version(name: &str) -> Vec<String> {
     // A browser numbers a second download "log (1)".
     let numbered =
         stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).filter(|(_, inside)| is_number(inside));
-    let mut words = words(numbered.map_or(stem, |(before, _)| before));
-    let is_mark = |word: &String| MARKS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let stem = numbered.map_or(stem, |(before, _)| before);
+    let mut words: Vec<String> =
+        stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect();
+    // "V2" is as likely the second vertical section.
+    let is_mark = |word: &String| {
+        MARKS.contains(&fold(word).trim_end_matches(|c: char| c.is_ascii_digit())) && !word.starts_with('V')
+    };
     let is_date = |rest: &[String]| {
         rest.iter().all(|word| is_number(word)) && rest.concat().len() == 8 && rest[0].starts_with("20")
     };
@@ -137,7 +142,7 @@ fn without_version(name: &str) -> Vec<String> {
     if let Some(start) = (1..words.len()).find(|&start| is_suffix(&words[start..])) {
         words.truncate(start);
     }
-    words
+    words.iter().map(|word| fold(word)).collect()
 }
 
 /// The units that a profile or a scan can be in.
@@ -146,10 +151,11 @@ pub fn length_units() -> impl Iterator<Item = String> {
     units.filter(|unit| unit.symbol != "km").map(|unit| unit.symbol.into())
 }
 
-/// Asks for the unit of a profile or scan whose size in mm is not plausible.
-pub fn ask_length_unit(doubt: &str) -> Error {
-    Error::question(
-        format!("{doubt} Which unit is it in?"),
-        length_units().map(|unit| (unit.clone(), Choice::LengthUnit(unit))),
-    )
+/// Asks for the unit of a profile or scan whose size in mm is not plausible. It offers mm, and the units whose
+/// size in mm `is_likely`.
+pub fn ask_length_unit(doubt: &str, is_likely: impl Fn(f64) -> bool) -> Error {
+    let is_offered =
+        |symbol: &String| symbol == "mm" || Unit::parse(symbol).is_some_and(|unit| is_likely(1e3 * unit.size));
+    let choices = length_units().filter(is_offered).map(|unit| (unit.clone(), Choice::LengthUnit(unit)));
+    Error::question(format!("{doubt} Which unit is it in?"), choices)
 }

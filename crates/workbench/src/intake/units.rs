@@ -70,33 +70,62 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// The unit of length that a title such as "Units: mm" or "Value units: m" gives to a coordinate.
-fn unit_in_title(title: &str, role: Role) -> Vec<&'static Unit> {
+/// The units that a title such as "Units: mm", "Value units: m" or "All stresses in kPa" gives to a role.
+fn units_in_title(title: &str, role: Role) -> Vec<&'static Unit> {
     let has_any = |words: &[String], wanted: &str| words.iter().any(|word| wanted.split(' ').any(|one| one == word));
-    if !has_any(&words(title), "unit units dimensions coordinates lengths") {
-        return Vec::new();
-    }
+    let subjects = match role {
+        Role::X | Role::Y | Role::Height => "unit units dimensions coordinates lengths",
+        Role::NormalStress | Role::ShearStress => "unit units stress stresses",
+        _ => return Vec::new(),
+    };
+    let is_about_units = has_any(&words(title), subjects);
     let of_clause = |clause: &str| {
         let words = words(clause);
         let is_of_heights = has_any(&words, "z value values height heights");
         let is_of_map = has_any(&words, "x xy lateral");
         let applies = is_of_heights == is_of_map || is_of_heights == (role == Role::Height);
-        Unit::parse(words.last()?).filter(|unit| unit.dimension == Dimension::Length && applies)
+        // A sentence may end in "in", and a fact such as "Normal stress: 500 kPa" in a unit.
+        let is_amount = words.iter().rev().nth(1).is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+        let last = words.last().filter(|last| !is_amount && (*last != "in" || clause.contains([':', '='])))?;
+        Unit::parse(last).filter(|unit| applies && role.unit().is_some_and(|own| own.dimension == unit.dimension))
     };
-    title.split([',', ';']).filter_map(of_clause).collect()
+    title.split([',', ';']).filter(|_| is_about_units).filter_map(of_clause).collect()
 }
 
 impl Sheet {
     /// What the heading gives as the unit. Brackets may instead hold a dash, or a name as in "Peak slope (BI)".
     fn headed_unit(&self, at: usize, role: Role) -> Option<&str> {
-        let unit = self.table.columns[at].heading.unit.as_str();
-        (!matches!(unit, "" | "-") && Role::recognise(unit, &[role]).is_none()).then_some(unit)
+        let heading = &self.table.columns[at].heading;
+        // Profiles that differ in what their brackets hold, such as "J1 (dip)" and "J1 (strike)", are named by it.
+        let differs = |other: usize| {
+            let other = &self.table.columns[other].heading;
+            other.has_unit() && other.known_unit().is_none() && other.unit != heading.unit
+        };
+        let is_unknown = heading.has_unit() && heading.known_unit().is_none();
+        let is_name = role == Role::Height && is_unknown && self.all(Role::Height).into_iter().any(differs);
+        (heading.has_unit() && !is_name && Role::recognise(&heading.unit, &[role]).is_none()).then_some(&heading.unit)
     }
 
-    /// The unit that the file's titles give to a coordinate, if they give just one.
+    /// Why a column without a unit may not be in the default: a column that goes with it is in another.
+    fn other_unit_beside(&self, at: usize, wanted: &Wanted) -> Option<String> {
+        let role = self.role(at);
+        let are_a_pair = |pair: [Role; 2], other: usize| pair.contains(&role) && pair.contains(&self.role(other));
+        let goes_with = |&other: &usize| {
+            (role.property().is_some() && self.role(other) == role)
+                || are_a_pair([Role::NormalStress, Role::ShearStress], other)
+                || are_a_pair([Role::From, Role::To], other)
+        };
+        let in_other_unit = |other: usize| {
+            let unit = self.table.columns[other].heading.known_unit()?;
+            (wanted.factor_from(unit.symbol)? != 1.0).then(|| format!("{} is in {}", self.name(other), unit.symbol))
+        };
+        (0..self.plan.len()).filter(goes_with).find_map(in_other_unit)
+    }
+
+    /// The unit that the file's titles give to a role, if they give just one.
     pub(crate) fn titled_unit(&self, role: Role) -> Option<&'static Unit> {
         let above_table = self.table.titles.iter().take_while(|(row, _)| *row == 0);
-        let units: Vec<&Unit> = above_table.flat_map(|(_, title)| unit_in_title(title, role)).collect();
+        let units: Vec<&Unit> = above_table.flat_map(|(_, title)| units_in_title(title, role)).collect();
         units.first().copied().filter(|first| units.iter().all(|unit| unit == first))
     }
 
@@ -150,7 +179,7 @@ impl Sheet {
         let factor = wanted.factor_from(stated);
         let known = Unit::parse(stated);
         // Where no unit is wanted, brackets such as those of "JRC (field)" hold a remark.
-        let is_remark = wanted.symbol.is_empty() && (wanted.role == Role::Input || (known.is_none() && stated != "%"));
+        let is_remark = wanted.symbol.is_empty() && (wanted.role == Role::Input || known.is_none());
         let name = self.name(at);
         let doubt = match wanted.symbol {
             _ if factor.is_some() || wanted.takes_any_unit() || is_remark => None,
@@ -166,24 +195,26 @@ impl Sheet {
 
     /// The unit of a column whose heading has none.
     fn unstated_unit(&self, at: usize, wanted: &Wanted) -> ColumnUnit {
-        let mut unit = ColumnUnit { symbol: wanted.symbol.into(), factor: 1.0, evidence: Evidence::None, doubt: None };
-        let name = self.name(at);
-        if self.schema.is_geometry && matches!(wanted.role, Role::X | Role::Y | Role::Height) {
-            let of_heights = self.headed_length_unit(Role::Height).filter(|_| wanted.role != Role::Height);
-            if let Some(given) = self.shared_unit(wanted.role).or(self.source.length_unit()) {
-                unit.factor = wanted.factor_from(given.symbol).unwrap_or(1.0);
-                unit.symbol = given.symbol.into();
-                unit.evidence = Evidence::Alias;
-            } else if let Some(larger) = of_heights.filter(|of_heights| of_heights.size > 1e-3) {
-                // Heights in µm beside positions in mm are usual. Heights in a larger unit than positions are not.
-                unit.doubt = Some(format!("Column {name} has no unit, and the heights are in {}.", larger.symbol));
-            }
+        let is_coordinate = self.schema.is_geometry && matches!(wanted.role, Role::X | Role::Y | Role::Height);
+        let given = match is_coordinate {
+            true => self.shared_unit(wanted.role).or(self.source.length_unit()),
+            false => self.titled_unit(wanted.role),
+        };
+        if let Some(given) = given {
+            let factor = wanted.factor_from(given.symbol).unwrap_or(1.0);
+            return ColumnUnit { symbol: given.symbol.into(), factor, evidence: Evidence::Alias, doubt: None };
         }
+        // Heights in µm beside positions in mm are usual. Heights in a larger unit than positions are not.
+        let of_heights = self.headed_length_unit(Role::Height).filter(|_| is_coordinate && wanted.role != Role::Height);
+        let larger =
+            of_heights.filter(|unit| unit.size > 1e-3).map(|unit| format!("the heights are in {}", unit.symbol));
         let origin = wanted.variable.and_then(|variable| variable.origin.as_ref());
-        if let Some(origin) = origin.filter(|origin| origin.factor != 1.0) {
-            unit.doubt = Some(format!("Column {name} has no unit, and the study's column was in {}.", origin.unit));
-        }
-        unit
+        let is_fraction = wanted.symbol == "%" && self.table.columns[at].heading.unit == "-";
+        let in_study = origin.filter(|origin| origin.factor != 1.0 || is_fraction);
+        let in_study = in_study.map(|origin| format!("the study's column was in {}", origin.unit));
+        let reason = in_study.or(larger).or_else(|| self.other_unit_beside(at, wanted));
+        let doubt = reason.map(|reason| format!("Column {} has no unit, and {reason}.", self.name(at)));
+        ColumnUnit { symbol: wanted.symbol.into(), factor: 1.0, evidence: Evidence::None, doubt }
     }
 
     /// Why a column's middle value is not plausible in this unit, if it is not.

@@ -9,6 +9,7 @@ use crate::features::study::Dataset;
 use crate::features::surfaces;
 use crate::intake::{Binding, Preview, Source, Variable, published_inputs};
 use crate::job::{Context, Job, Lane};
+use base::text::list;
 use base::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
@@ -80,7 +81,7 @@ impl Inspect {
         let is_over_limit = error.as_ref().is_some_and(|error| error.kind == ErrorKind::Limit);
         let offer = || elsewhere::offer(self.kind, source, error.is_none(), context);
         let offer = (at == 0 && !is_over_limit).then(offer).flatten();
-        Some(Failure { at, error: offer.or(error)?.within(&source.name) })
+        Some(Failure { at, error: offer.or(error)? })
     }
 }
 
@@ -103,15 +104,22 @@ impl Job for Inspect {
         let failures: Vec<Failure> = (0..files).filter_map(|at| self.failure(at, is_sound[at], context)).collect();
         let first = failures.first();
         let shown = first.map_or(self.shown, |failure| failure.at);
-        let problem = first.map(|failure| failure.error.clone()).or(whole.and_then(Result::err));
+        let asks_the_same = |failure: &&Failure| {
+            first.is_some_and(|first| {
+                first.at == failure.at || (first.error.is_question() && first.error.kind == failure.error.kind)
+            })
+        };
+        let asking: Vec<usize> = failures.iter().filter(asks_the_same).map(|failure| failure.at).collect();
+        let names: Vec<&String> = asking.iter().map(|&at| &self.sources[at].name).collect();
+        let problem = first.map(|failure| failure.error.clone().within(&list(&names, 6)));
+        let problem = problem.or(whole.and_then(Result::err));
         let is_over_limit = problem.as_ref().is_some_and(|problem| problem.kind == ErrorKind::Limit);
         let source = self.sources.get(shown).filter(|_| !is_over_limit);
         let preview = source.and_then(|source| match self.kind {
             Kind::Scan if problem.is_some() => surfaces::doubt::preview(source, context),
             kind => kind.preview(source, &self.inputs(source, context), context),
         });
-        let asks_the_same = |failure: &&Failure| first.is_some_and(|first| first.error.kind == failure.error.kind);
-        let asking = failures.iter().filter(asks_the_same).map(|failure| failure.at).collect();
+
         Ok(Inspection { shown, preview, problem, asking })
     }
 }

@@ -1,7 +1,8 @@
 //! A table of sections to a drive and the ground along it.
 
 use crate::intake::{
-    Binding, Claim, End, Limits, Planned, Role, Schema, Sheet, Source, Variable, holder, limits, numbers_are_inputs,
+    Binding, Claim, End, Evidence, Limits, Planned, Role, Schema, Sheet, Source, Variable, Wanted, holder, limits,
+    numbers_are_inputs,
 };
 use crate::job::{Context, Job};
 use base::stats::{order, pick};
@@ -98,6 +99,18 @@ fn read_sections(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<Vec<Section
     Ok(sections)
 }
 
+/// Asks for the unit of chainages that state none, if in metres the whole drive would be shorter than a TBM.
+fn check_length(sheet: &Sheet, sections: &[Section]) -> Result<()> {
+    let columns = [sheet.require(Role::From)?, sheet.require(Role::To)?];
+    let wanted = Wanted::of_role(Role::From);
+    let length_m: f64 = sections.iter().map(Section::length_m).sum();
+    if length_m < 20.0 && columns.iter().all(|&at| sheet.unit(at, &wanted).evidence == Evidence::None) {
+        let doubt = format!("The chainages have no unit, and the drive would be {} m long.", significant(length_m, 3));
+        return Err(sheet.ask_unit(&doubt, &columns, &wanted));
+    }
+    Ok(())
+}
+
 /// α from dip and dip direction, NaN where the table or the page lacks one of the three angles.
 fn alphas(sheet: &Sheet, bearing_deg: Option<f64>, notices: &mut Vec<Notice>) -> Result<Vec<f64>> {
     if let Some(rule) = bearing_deg.and_then(|bearing| Role::Bearing.impossible(bearing)) {
@@ -144,6 +157,7 @@ impl DriveTable {
         let sheet = Sheet::load(&SCHEMA, source, context)?;
         let mut notices = Vec::new();
         let sections = read_sections(&sheet, &mut notices)?;
+        check_length(&sheet, &sections)?;
         let way = (sections[0].to_m - sections[0].from_m).signum();
         let rows = order(&sections.iter().map(|section| way * section.from_m).collect::<Vec<_>>());
         let mut table = Self { drive: Drive { sections: pick(&sections, &rows) }, notices, sheet, rows };

@@ -10,12 +10,16 @@ use base::{Notice, NoticeKind, Result, Trace, ensure};
 use document::ResultTable;
 use formats::Table;
 use rock::roughness::level;
+use std::ops::RangeInclusive;
+
+/// A profile of another length is more likely in another unit.
+pub(super) const USUAL_LENGTH_MM: RangeInclusive<f64> = 12.0..=30_000.0;
 
 /// A table of profiles.
 pub static SCHEMA: Schema = Schema {
     key: "profiles",
     roles: &[Role::X, Role::Height, Role::Y, Role::Name, Role::Specimen, Role::Jrc, Role::SlopeGain, Role::Unused],
-    repeated: &[Role::X, Role::Height, Role::Unused],
+    repeated: &[Role::X, Role::Y, Role::Height, Role::Unused],
     guess: guess_roles,
     is_marked_by,
     is_geometry: true,
@@ -64,6 +68,7 @@ fn column_name(sheet: &Sheet, heights: &[usize], rank: usize) -> String {
     let count = heights.len();
     let generic = heading.text.is_empty() || is_generic(rank) && is_generic(0);
     match (generic, heading.group.is_empty(), count) {
+        (false, ..) if heading.has_unit() && heading.known_unit().is_none() => heading.text.clone(),
         (false, ..) => heading.name.trim_end_matches(" y").trim_end_matches("_y").into(),
         (true, false, _) if count > 1 || sheet.table.is_turned => heading.group.clone(),
         (true, _, 1) => sheet.source.stem().into(),
@@ -119,7 +124,9 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
     let labels = sheet.optional(Role::Jrc, notices)?;
     let gains = sheet.optional(Role::SlopeGain, notices)?;
     let groups = group_rows(sheet, positions.first().map(|_| xs[0].as_slice()));
-    let across = sheet.optional(Role::Y, notices)?;
+    let ys = sheet.all(Role::Y).into_iter().map(|at| sheet.values(at, notices)).collect::<Result<Vec<_>>>()?;
+    // Where only the first block has no title, the heading is its title.
+    let is_titled_by_heading = groups.iter().skip(1).all(|group| !group.name.is_empty());
     let mut traces = Vec::new();
     let mut left_out = Vec::new();
     for (rank, &at) in heights.iter().enumerate() {
@@ -127,9 +134,11 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
         // Pairs are matched in order, whichever of the two comes first. Otherwise x is the nearest one to the left.
         let nearest_left = positions.partition_point(|&x| x < at).saturating_sub(1);
         let x = if xs.len() == heights.len() { &xs[rank] } else { &xs[nearest_left] };
+        let across = ys.get(rank).or(ys.first()).map(Vec::as_slice);
         for (Group { name: group, specimen, rows }, number) in groups.iter().zip(1..) {
             let name = match (group.is_empty(), groups.len(), heights.len()) {
                 (true, 1, _) | (false, 1, 2..) => column_name(sheet, &heights, rank),
+                (true, ..) if is_titled_by_heading => column_name(sheet, &heights, rank),
                 (true, ..) => format!("{} {number}", column_name(sheet, &heights, rank)),
                 (false, _, 1) => group.clone(),
                 (false, ..) => format!("{group} {}", sheet.name(at)),
@@ -144,7 +153,7 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
                 specimen: specimen.clone(),
                 measured_jrc: first_number(labels.as_deref(), rows),
                 slope_gain: first_number(gains.as_deref(), rows),
-                points: complete_points(x, &y, across.as_deref(), rows),
+                points: complete_points(x, &y, across, rows),
             });
         }
         ensure!(
@@ -170,8 +179,9 @@ fn check_length(sheet: &Sheet, x: usize, traces: &[Trace]) -> Result<()> {
     let length = Span::of(traces.iter().flat_map(|trace| [extent(trace, 0), extent(trace, 1)])).high;
     let shown = significant(length, 3);
     match unit.evidence {
-        Evidence::None if length > 0.0 && !(12.0..=30_000.0).contains(&length) => {
-            Err(ask_length_unit(&format!("The file gives no unit, and in mm the profile would be {shown} mm long.")))
+        Evidence::None if length > 0.0 && !USUAL_LENGTH_MM.contains(&length) => {
+            let doubt = format!("The file gives no unit, and in mm the profile would be {shown} mm long.");
+            Err(ask_length_unit(&doubt, |unit_mm| USUAL_LENGTH_MM.contains(&(length * unit_mm))))
         }
         Evidence::ExactName if length > 0.0 && !(0.5..=5e6).contains(&length) => {
             let doubt = format!("With {} in {}, the profile would be {shown} mm long.", sheet.name(x), unit.symbol);

@@ -1,7 +1,8 @@
 //! Which rows of a table belong to one profile: those under one name, or those of one block.
 
 use crate::intake::{Role, Sheet};
-use base::stats::Span;
+use base::stats::{Span, pick};
+use base::text::stem;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -20,7 +21,13 @@ pub(super) struct Group {
 pub(super) fn group_rows(sheet: &Sheet, x: Option<&[f64]>) -> Vec<Group> {
     let specimens = sheet.find(Role::Specimen).map(|_| sheet.labels(Role::Specimen, |_| String::new()));
     let named = sheet.find(Role::Name).and_then(|_| by_name(sheet, specimens.as_deref()));
-    let mut groups = named.unwrap_or_else(|| by_block(sheet, x));
+    // Shuffled rows jump too, and start nothing.
+    let is_in_order = sheet.find(Role::X).is_some_and(|at| sheet.table.columns[at].runs_one_way());
+    let mut groups = match (named, x) {
+        (Some(named), Some(x)) if is_in_order => named.into_iter().flat_map(|group| divided(group, sheet, x)).collect(),
+        (Some(named), _) => named,
+        (None, _) => by_block(sheet, x, is_in_order),
+    };
     for group in &mut groups {
         group.specimen = specimens.as_ref().map(|all| all[group.rows[0]].clone()).filter(|name| !name.is_empty());
     }
@@ -47,54 +54,74 @@ fn by_name(sheet: &Sheet, specimens: Option<&[String]>) -> Option<Vec<Group>> {
     (2 * groups.len() <= sheet.rows()).then_some(groups)
 }
 
-/// The rows at which x goes back to cover the same stretch again.
+/// Whether x goes back at a row to cover the same stretch again. One mistyped position does not.
+fn starts_again(x: &[f64], row: usize, covered: Span) -> bool {
+    let is_far = |one: usize, other: usize| (x[one] - x[other]).abs() > 0.5 * covered.width();
+    let Some(ahead) = x.get(row..row + FEWEST_ROWS).filter(|_| is_far(row, row - 1)) else { return false };
+    let ahead = Span::of(ahead.iter().copied());
+    let overlaps = ahead.low < covered.high && ahead.high > covered.low;
+    overlaps && is_far(row, row - 2) && is_far(row + 1, row - 1)
+}
+
+/// The places in a run of positions at which it starts again.
 fn restarts(x: &[f64]) -> Vec<usize> {
     let mut starts = Vec::new();
     let mut covered = Span::of([x[0]]);
     for row in 1..x.len() {
-        if (x[row] - x[row - 1]).abs() > 0.5 * covered.width() && row - starts.last().unwrap_or(&0) >= FEWEST_ROWS {
-            let ahead = Span::of(x[row..].iter().copied().take(FEWEST_ROWS));
-            let overlaps = ahead.low < covered.high && ahead.high > covered.low;
-            // One mistyped position jumps too, and then the rows go on where they were.
-            let goes_on = x.len() - row >= FEWEST_ROWS && (x[row + 1] - x[row]).abs() < (x[row + 1] - x[row - 1]).abs();
-            let was_stray = (x[row] - x[row - 2]).abs() < 0.5 * covered.width();
-            if overlaps && goes_on && !was_stray {
-                starts.push(row);
-                covered = Span::of([x[row]]);
-            }
+        if row - starts.last().unwrap_or(&0) >= FEWEST_ROWS && starts_again(x, row, covered) {
+            starts.push(row);
+            covered = Span::of([x[row]]);
         }
         covered = covered.including(x[row]);
     }
     starts
 }
 
-/// Whether x runs one way over nearly all of a block.
-fn is_in_order(x: &[f64]) -> bool {
-    let rising = x.array_windows().filter(|[before, next]| next >= before).count();
-    let falling = x.array_windows().filter(|[before, next]| next <= before).count();
-    10 * rising.max(falling) >= 9 * (rising + falling).min(x.len() - 1)
+/// The runs of `count` places between some starts.
+fn runs(mut starts: Vec<usize>, count: usize) -> Vec<Range<usize>> {
+    starts.extend([0, count]);
+    starts.sort_unstable();
+    starts.dedup();
+    starts.array_windows().map(|&[start, end]| start..end).collect()
 }
 
-/// The profiles that stand one under another, or else all rows as one.
-fn by_block(sheet: &Sheet, x: Option<&[f64]>) -> Vec<Group> {
-    let table = &sheet.table;
-    let mut starts: Vec<usize> = match x {
-        Some(x) if is_in_order(x) => restarts(x),
-        Some(_) => Vec::new(),
-        None => table.titles.iter().map(|&(row, _)| row).filter(|row| (1..sheet.rows()).contains(row)).collect(),
+/// Divides the rows under one name where x starts again. A further column such as "Side" then names the parts.
+fn divided(group: Group, sheet: &Sheet, x: &[f64]) -> Vec<Group> {
+    let parts = runs(restarts(&pick(x, &group.rows)), group.rows.len());
+    if parts.len() == 1 {
+        return vec![group];
+    }
+    let label = |at: usize, place: usize| sheet.table.columns[at].label(group.rows[place]);
+    let names_parts = |&at: &usize| {
+        let is_steady = parts.iter().all(|part| label(at, part.start) == label(at, part.end - 1));
+        is_steady && label(at, parts[0].start) != label(at, parts[1].start)
     };
-    starts.insert(0, 0);
-    starts.push(sheet.rows());
-    starts.dedup();
-    let blocks: Vec<Range<usize>> = starts.array_windows().map(|&[start, end]| start..end).collect();
-    let titles_of = |block: &Range<usize>| -> Vec<&str> {
-        let first = table.titles.partition_point(|(row, _)| *row < block.start);
-        let above = table.titles[first..].iter().take_while(|(row, _)| *row == block.start);
+    let naming = sheet.all(Role::Unused).into_iter().find(names_parts);
+    let part = |(part, number): (&Range<usize>, usize)| Group {
+        name: format!("{} {}", group.name, naming.map_or(number.to_string(), |at| label(at, part.start))),
+        specimen: None,
+        rows: group.rows[part.clone()].to_vec(),
+    };
+    parts.iter().zip(1..).map(part).collect()
+}
+
+/// The profiles that stand one under another, or else all rows as one. `x` is `None` for heights alone.
+fn by_block(sheet: &Sheet, x: Option<&[f64]>, is_in_order: bool) -> Vec<Group> {
+    let table = &sheet.table;
+    let titles_at = |start: usize| -> Vec<&str> {
+        let first = table.titles.partition_point(|(row, _)| *row < start);
+        let above = table.titles[first..].iter().take_while(|(row, _)| *row == start);
         above.map(|(_, title)| title.as_str()).filter(|title| !title.is_empty()).collect()
     };
+    // Beside positions, a remark starts no profile unless it is one of a series with a title at the top.
+    let top: Vec<String> = titles_at(0).into_iter().map(stem).collect();
+    let starts_block = |(_, title): &&(usize, String)| x.is_none() || (!title.is_empty() && top.contains(&stem(title)));
+    let mut starts: Vec<usize> = table.titles.iter().filter(starts_block).map(|&(row, _)| row).collect();
+    starts.extend(x.filter(|_| is_in_order).map(restarts).unwrap_or_default());
+    let blocks = runs(starts, sheet.rows());
     let group = |(index, block): (usize, &Range<usize>)| {
-        let others = blocks.get(if index == 1 { 0 } else { 1 }).map(titles_of).unwrap_or_default();
-        let own = titles_of(block);
+        let others = blocks.get(usize::from(index != 1)).map(|other| titles_at(other.start)).unwrap_or_default();
+        let own = titles_at(block.start);
         // The first block also has the titles of the whole file above it.
         let own = if index == 0 { &own[own.len().saturating_sub(others.len())..] } else { &own[..] };
         let name = own.iter().find(|title| !others.contains(title)).map(|title| title.replace(", ", " "));

@@ -141,8 +141,8 @@ fn matched(tests: &[(&str, f64)], keys: &[Option<&str>], results: &Results) -> F
     FromTests { labels, unmatched: unmatched.into_values().map(String::from).collect() }
 }
 
-/// Gives each profile the mean JRC of the tests on its specimen. Where only one side names specimens, or neither,
-/// the names that match the most tests are used. Names match as text, so 01 is not 1.
+/// Gives each profile the mean JRC of the tests on its specimen. Where the profiles name no specimens, their own
+/// names stand in. Only if no specimen matches do the tests' own names count. Names match as text, so 01 is not 1.
 pub fn from_tests(tests: &[(&ShearTest, f64)], are_named: bool, results: &Results) -> Result<FromTests> {
     let traces = || (0..results.analyses.len()).map(|index| results.trace(index));
     let specimens: Vec<Option<&str>> = traces().map(|trace| trace.specimen.as_deref()).collect();
@@ -155,16 +155,17 @@ pub fn from_tests(tests: &[(&ShearTest, f64)], are_named: bool, results: &Result
         Missing,
         "No profile was labelled, since the tests have no names. Add a column Specimen that names the profiles."
     );
-    let mut ways = vec![(&by_specimen, &specimens)];
-    if by_specimen.is_empty() || specimens.iter().all(Option::is_none) {
-        ways.extend([(&by_specimen, &names), (&by_name, &specimens), (&by_name, &names)]);
-    }
-    let outcomes = ways.into_iter().map(|(tests, keys)| (matched(tests, keys, results), tests));
-    let tests_left = |(outcome, tests): &(FromTests, &Vec<(&str, f64)>)| {
-        tests.iter().filter(|(key, _)| outcome.unmatched.iter().any(|name| name == key)).count()
+    let labels_any = |outcome: &FromTests| !outcome.labels.0.is_empty();
+    let best = if by_specimen.is_empty() || specimens.iter().all(Option::is_none) {
+        let by_own_names = || {
+            let outcomes = [&specimens, &names].into_iter().map(|keys| matched(&by_name, keys, results));
+            outcomes.filter(labels_any).min_by_key(|outcome| outcome.unmatched.len())
+        };
+        Some(matched(&by_specimen, &names, results)).filter(labels_any).or_else(by_own_names)
+    } else {
+        Some(matched(&by_specimen, &specimens, results)).filter(labels_any)
     };
-    let best = outcomes.filter(|(outcome, _)| !outcome.labels.0.is_empty()).min_by_key(tests_left);
-    best.map(|(outcome, _)| outcome).ok_or_else(|| {
+    best.ok_or_else(|| {
         let mut of_tests: Vec<&str> = by_specimen.iter().chain(&by_name).map(|(key, _)| *key).collect();
         let mut of_profiles: Vec<&str> = specimens.iter().chain(&names).copied().flatten().collect();
         of_tests.dedup();

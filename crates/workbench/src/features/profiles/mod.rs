@@ -11,6 +11,7 @@ mod results;
 mod roles;
 mod saved;
 mod settings;
+mod shape;
 pub(crate) mod show;
 pub(crate) mod with_study;
 

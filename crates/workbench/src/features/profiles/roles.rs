@@ -1,203 +1,269 @@
 //! What each column of a table of profiles holds, where its heading does not settle that.
 
+use super::shape::Shape;
 use crate::intake::{Evidence, Planned, Role, holder};
-use base::stats::{correlation, finite, mean, median, sd};
+use base::stats::median;
 use base::text::{stem, words};
 use base::units::Dimension;
 use formats::{Column, Table};
 
-/// What instruments write beside the coordinates.
-const EXTRAS: &str = "valid validity flag flags quality status mask intensity reflectance confidence snr nx ny nz \
-    normal red green blue rgb time timestamp t temperature temp weight";
+/// The last words of what instruments write beside the coordinates.
+const EXTRAS: &str = "valid validity flag flags quality status mask intensity reflectance confidence snr nx ny nz rgb \
+    time timestamp temperature";
+/// Tilted heights also run one way, but span less than this share of their x.
+const TILT: f64 = 0.3;
+/// Positions in no order, or across a section, span at least this many times what the heights do.
+const FLATNESS: f64 = 4.0;
 
-/// Whether nine steps in ten have one size, as those of a position or a counter do.
-fn steps_evenly(column: &Column) -> bool {
-    let steps = column.steps();
-    let usual = median(&steps);
-    let even = steps.iter().filter(|step| (*step / usual - 1.0).abs() < 0.05).count();
-    steps.len() > 1 && 2 * steps.len() >= column.numbers() && 10 * even >= 9 * steps.len()
-}
-
-/// Whether each value is as far from the one before as from any other, which no profile's heights are.
-fn is_noise(column: &Column) -> bool {
-    let sizes: Vec<f64> = column.steps().into_iter().map(f64::abs).collect();
-    mean(&sizes) > 0.85 * sd(&finite(column.values.iter().copied()))
-}
-
-/// Whether a column could be the x of these heights. Tilted heights also run one way, but span far less than their x.
-fn is_x_of(column: &Column, heights: &Column) -> bool {
-    let ratio = column.span().width() / heights.span().width();
-    let is_shuffled = || is_noise(column) && ratio > 4.0;
-    steps_evenly(column) || (column.runs_one_way() && ratio > 0.3) || is_shuffled()
-}
-
-/// Whether a column's name or unit shows that it is no coordinate.
-fn is_extra(column: &Column, columns: &[Column]) -> bool {
-    let name = words(&column.heading.name);
-    let has = |wanted: &str| columns.iter().any(|column| column.heading.name.eq_ignore_ascii_case(wanted));
-    let is_colour = ["r", "g", "b"].contains(&name.concat().as_str()) && has("r") && has("g") && !has("c");
-    let is_other_quantity = column.heading.known_unit().is_some_and(|unit| unit.dimension != Dimension::Length);
-    is_colour || is_other_quantity || name.iter().any(|word| EXTRAS.split_whitespace().any(|extra| extra == word))
+/// A table's columns, and the roles that they have so far.
+struct Guess<'a> {
+    table: &'a Table,
+    shapes: Vec<Shape>,
+    plan: &'a mut [Planned],
 }
 
 /// Settles the roles that the headings leave open or get wrong.
 pub(super) fn guess_roles(table: &Table, plan: &mut [Planned]) {
-    let columns = &table.columns;
-    let has_heights = holder(plan, Role::Height).is_some();
-    for (column, planned) in columns.iter().zip(plan.iter_mut()) {
-        review_heading(column, planned, table, has_heights);
+    let mut guess = Guess { table, shapes: table.columns.iter().map(Shape::of).collect(), plan };
+    guess.review_headings();
+    guess.settle_y();
+    match holder(guess.plan, Role::X) {
+        Some(_) => guess.settle_named_x(),
+        None => guess.find_x(),
     }
-    settle_y_and_z(columns, plan);
-    choose_x(table, plan);
-    choose_heights(columns, plan);
-    choose_name(columns, plan);
+    guess.find_heights();
+    guess.find_names();
 }
 
-/// Takes up headings such as "x1", "P2 y" or "Intensity", and gives up one such as "Profile" over heights.
-fn review_heading(column: &Column, planned: &mut Planned, table: &Table, has_heights: bool) {
-    let name = words(&column.heading.name);
-    let has_axis = |axis: &str| name.iter().any(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()) == axis);
-    let is_named_as_label = planned.named.is_some_and(Role::is_label);
-    let is_unnamed = table.has_header() && column.heading.text.is_empty();
-    if (is_named_as_label || is_unnamed) && column.counts_rows() {
-        planned.guess(Role::Unused);
-    } else if is_named_as_label && !has_heights && !column.is_whole() && 5 * column.steps().len() > column.numbers() {
-        planned.free();
-    } else if planned.named.is_some() || !column.is_numeric() {
-        // Its heading stands, or it is text.
-    } else if has_axis("x") && column.runs_one_way() && !is_extra(column, &table.columns) {
-        planned.settle(Role::X, Evidence::Alias);
-    } else if is_extra(column, &table.columns) && table.columns.len() > 2 {
-        planned.settle(Role::Unused, Evidence::Alias);
-    } else if has_axis("y") || has_axis("z") {
-        planned.settle(Role::Height, Evidence::DoubtfulName);
-    }
+/// Whether a heading has an axis as a word of its own: "x1", "P2 x" or "x_3".
+fn has_axis(column: &Column, axis: &str) -> bool {
+    words(&column.heading.name).iter().any(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()) == axis)
 }
 
-/// Of columns headed y and z, leaves one as the heights. The other is a coordinate on the map.
-fn settle_y_and_z(columns: &[Column], plan: &mut [Planned]) {
-    let heights =
-        || (0..plan.len()).filter(|&at| plan[at].role == Role::Height && plan[at].evidence >= Evidence::Alias);
-    let is_y = |&at: &usize| Role::recognise(&columns[at].heading.name, &[Role::Y]).is_some();
-    match (heights().filter(is_y).collect::<Vec<_>>().as_slice(), heights().find(|at| !is_y(at))) {
-        (&[_], Some(z)) if columns[z].span().width() == 0.0 => plan[z].guess(Role::Unused),
-        (&[y], Some(_)) if holder(plan, Role::X).is_none() => plan[y].guess(Role::X),
-        (&[y], Some(_)) if holder(plan, Role::Y).is_none() => plan[y].settle(Role::Y, Evidence::ExactName),
-        _ => {}
+impl Guess<'_> {
+    fn name(&self, at: usize) -> &str {
+        &self.table.columns[at].heading.name
     }
-    // "North" beside "South" is a profile, however it is tilted.
-    if let Some(y) = holder(plan, Role::Y).filter(|_| holder(plan, Role::Height).is_none()) {
-        plan[y].free();
-    }
-}
 
-/// The columns of numbers that nothing has been said of.
-fn open_columns(columns: &[Column], plan: &[Planned]) -> Vec<usize> {
-    (0..plan.len()).filter(|&at| plan[at].is_free() && plan[at].named.is_none() && columns[at].is_numeric()).collect()
-}
+    fn span(&self, at: usize) -> f64 {
+        self.table.columns[at].span().width()
+    }
 
-/// Where no heading names x, finds it by its values: one for all heights, or one for each.
-fn choose_x(table: &Table, plan: &mut [Planned]) {
-    if holder(plan, Role::X).is_some() {
-        return;
+    fn with_role(&self, role: Role) -> Vec<usize> {
+        (0..self.plan.len()).filter(|&at| self.plan[at].role == role).collect()
     }
-    let columns = &table.columns;
-    let named_heights = holder(plan, Role::Height);
-    let mut open = open_columns(columns, plan);
-    open.retain(|&at| columns[at].span().width() > 0.0);
-    if open.len() > 2 && columns[open[0]].counts_rows() && steps_evenly(&columns[open[1]]) {
-        plan[open.remove(0)].guess(Role::Unused);
-    }
-    let is_pair = |pair: &[usize]| {
-        let [x, heights] = [pair[0], pair[pair.len() - 1]].map(|at| &columns[at]);
-        x.runs_one_way() && x.span().width() > heights.span().width().max(0.2 * columns[open[0]].span().width())
-    };
-    if open.len() >= 4 && open.chunks(2).all(is_pair) {
-        open.iter().step_by(2).for_each(|&at| plan[at].guess(Role::X));
-        return;
-    }
-    let Some(heights) = named_heights.or(open.get(1).copied()) else { return };
-    let stem_of = |at: usize| stem(&columns[at].heading.name);
-    let are_a_series = table.has_header() && open.len() > 2 && open.iter().all(|&at| stem_of(at) == stem_of(heights));
-    let may_be_uneven = |at: usize| named_heights.is_some() || (at == open[0] && !are_a_series);
-    let even = open.iter().copied().find(|&at| steps_evenly(&columns[at]));
-    let uneven = || open.iter().copied().find(|&at| may_be_uneven(at) && is_x_of(&columns[at], &columns[heights]));
-    let Some(x) = even.or_else(uneven) else { return };
-    plan[x].guess(Role::X);
-    if table.has_header() {
-        if open.iter().any(|&at| at != x && steps_evenly(&columns[at])) {
-            plan[x].ask(format!("Is column {} the position along the profile?", columns[x].heading.name));
-        }
-    } else if (3..=12).contains(&columns.len()) && x < 2 && is_straight_section(&columns[0], &columns[1]) {
-        plan[0].guess(Role::X);
-        plan[1].guess(Role::Y);
-        plan[2].guess(Role::Height);
-        plan[3..].iter_mut().for_each(|planned| planned.guess(Role::Unused));
-    }
-}
 
-/// Whether two columns are the coordinates of a straight line on the map, however it is sampled.
-fn is_straight_section(x: &Column, y: &Column) -> bool {
-    let is_constant = |column: &Column| column.span().width() == 0.0;
-    let is_linear = || correlation(&x.values, &y.values).abs() > 0.999_999;
-    is_constant(x) || is_constant(y) || (steps_evenly(x) && steps_evenly(y)) || is_linear()
-}
+    /// The columns of numbers that nothing has been said of.
+    fn open(&self) -> Vec<usize> {
+        let is_open = |&at: &usize| self.plan[at].is_free() && self.plan[at].named.is_none();
+        (0..self.plan.len()).filter(is_open).filter(|&at| self.shapes[at] != Shape::NoNumbers).collect()
+    }
 
-/// Makes the remaining columns profiles, unless a heading names the heights, or their values cannot be any.
-fn choose_heights(columns: &[Column], plan: &mut [Planned]) {
-    if plan.iter().any(|planned| planned.role == Role::Height && planned.evidence >= Evidence::Alias) {
-        // Beside "z", a "Level" or a "Depth" is something else.
-        let is_doubtful = |planned: &&mut Planned| planned.role == Role::Height && planned.evidence < Evidence::Alias;
-        let others = plan.iter_mut().filter(is_doubtful).filter(|planned| planned.named.is_some());
-        return others.for_each(|planned| planned.settle(Role::Unused, Evidence::None));
+    /// Whether a column's name or unit shows that it is no coordinate.
+    fn is_extra(&self, at: usize) -> bool {
+        let has = |name: &str| self.table.columns.iter().any(|column| column.heading.name.eq_ignore_ascii_case(name));
+        let is_among = |names: [&str; 3]| {
+            names.iter().any(|name| self.name(at).eq_ignore_ascii_case(name)) && names.into_iter().all(has)
+        };
+        let is_colour = is_among(["red", "green", "blue"]) || (is_among(["r", "g", "b"]) && !has("c"));
+        let unit = self.table.columns[at].heading.known_unit();
+        let last_word = words(self.name(at)).pop().unwrap_or_default();
+        is_colour
+            || unit.is_some_and(|unit| unit.dimension != Dimension::Length)
+            || EXTRAS.split_whitespace().any(|extra| extra == last_word)
     }
-    let mut open = open_columns(columns, plan);
-    let is_flag = |column: &Column| column.is_whole() && column.span().width() <= 1.0;
-    let varies =
-        |&at: &usize| columns[at].span().width() > 0.0 && !is_flag(&columns[at]) && !steps_evenly(&columns[at]);
-    let varying: Vec<usize> = open.iter().copied().filter(varies).collect();
-    if !varying.is_empty() || holder(plan, Role::Height).is_some() {
-        open = varying;
-    }
-    open.iter().for_each(|&at| plan[at].guess(Role::Height));
-    let (noisy, smooth): (Vec<usize>, Vec<usize>) =
-        (0..plan.len()).filter(|&at| plan[at].role == Role::Height).partition(|&at| is_noise(&columns[at]));
-    let mut series: Vec<String> = smooth.iter().map(|&at| stem(&columns[at].heading.name)).collect();
-    series.dedup();
-    for at in noisy {
-        let name = &columns[at].heading.name;
-        if !series.is_empty() && !series.contains(&stem(name)) {
-            plan[at].ask(format!("The values of column {name} jump about as heights do not. Is it a profile?"));
-        }
-    }
-}
 
-/// Where no heading names the profiles, the specimen does, or else text that changes where a profile ends.
-fn choose_name(columns: &[Column], plan: &mut [Planned]) {
-    if holder(plan, Role::Name).is_some() {
-        return;
-    }
-    if let Some(at) = holder(plan, Role::Specimen) {
-        plan[at].role = Role::Name;
-        return;
-    }
-    let x = holder(plan, Role::X).map(|at| &columns[at]);
-    let usual_step = x.map_or(f64::NAN, |x| median(&x.steps()));
-    let names_profiles = |column: &Column| {
-        let changes: Vec<usize> =
-            column.texts.array_windows().filter(|[before, cell]| before.1 != cell.1).map(|[_, cell]| cell.0).collect();
-        match x {
-            Some(x) => {
-                let goes_on = |&row: &usize| (0.2..5.0).contains(&((x.values[row] - x.values[row - 1]) / usual_step));
-                // Where profiles take turns row by row, x goes on after the last of them.
-                !changes.is_empty() && 2 * changes.iter().filter(|row| goes_on(row)).count() <= changes.len()
+    /// Gives up the headings that the values contradict, and takes up those such as "x1" or "Intensity".
+    fn review_headings(&mut self) {
+        let has_heights = holder(self.plan, Role::Height).is_some();
+        for (at, column) in self.table.columns.iter().enumerate() {
+            let shape = self.shapes[at];
+            let named = self.plan[at].named;
+            let is_label = named.is_some_and(Role::is_label);
+            let is_unnamed = self.table.has_header() && column.heading.text.is_empty();
+            // "Profile" over heights, or a laser's "Distance" to the rock.
+            let is_misnamed = match named {
+                Some(Role::X) => self.plan[at].evidence < Evidence::ExactName && shape == Shape::Smooth,
+                _ => is_label && !column.is_whole() && 5 * column.steps().len() > column.numbers(),
+            };
+            if (is_label || is_unnamed) && shape == Shape::Counter {
+                self.plan[at].guess(Role::Unused);
+            } else if is_misnamed && !has_heights {
+                self.plan[at].free();
             }
-            None => !changes.is_empty() && 10 * changes.len() < column.values.len(),
         }
-    };
-    if let Some(at) =
-        (0..plan.len()).find(|&at| plan[at].is_free() && !columns[at].is_numeric() && names_profiles(&columns[at]))
-    {
-        plan[at].guess(Role::Name);
+        for at in self.open() {
+            let column = &self.table.columns[at];
+            if self.is_extra(at) && self.plan.len() > 2 {
+                self.plan[at].settle(Role::Unused, Evidence::Alias);
+            } else if has_axis(column, "x") && (self.shapes[at].advances() || self.shapes[at] == Shape::Constant) {
+                self.plan[at].settle(Role::X, Evidence::Alias);
+            } else if has_axis(column, "y") || has_axis(column, "z") {
+                self.plan[at].settle(Role::Height, Evidence::DoubtfulName);
+            }
+        }
+    }
+
+    /// Where each y has a z or another named height beside it, y is a coordinate on the map.
+    fn settle_y(&mut self) {
+        let is_y = |&at: &usize| {
+            has_axis(&self.table.columns[at], "y") || Role::recognise(self.name(at), &[Role::Y]).is_some()
+        };
+        let (ys, zs): (Vec<usize>, Vec<usize>) = self.with_role(Role::Height).into_iter().partition(is_y);
+        let has_x = holder(self.plan, Role::X).is_some();
+        for (&y, &z) in ys.iter().zip(&zs).filter(|_| ys.len() == zs.len()) {
+            let z_is_doubtful = self.plan[z].named.is_some() && self.plan[z].evidence == Evidence::DoubtfulName;
+            if self.shapes[z] == Shape::Constant || (z_is_doubtful && self.shapes[y] == Shape::Smooth) {
+                self.plan[z].guess(Role::Unused);
+            } else {
+                self.plan[y].settle(if has_x { Role::Y } else { Role::X }, Evidence::Alias);
+                self.plan[z].evidence = self.plan[z].evidence.max(Evidence::Alias);
+            }
+        }
+        // "North" beside "South" is a profile, however it is tilted.
+        if holder(self.plan, Role::Height).is_none() {
+            self.with_role(Role::Y).into_iter().for_each(|y| self.plan[y].free());
+        }
+    }
+
+    /// One column of heights has one x. A distance along the section comes before coordinates on the map.
+    fn settle_named_x(&mut self) {
+        let xs = self.with_role(Role::X);
+        if xs.len() < 2 || self.with_role(Role::Height).len() != 1 {
+            return;
+        }
+        let is_on_map = |at: usize| words(self.name(at)).iter().any(|word| word.starts_with(['x', 'e']));
+        let x = xs.iter().copied().find(|&at| !is_on_map(at)).unwrap_or(xs[0]);
+        let ys = self.with_role(Role::Y);
+        let others: Vec<usize> = xs.into_iter().filter(|&at| at != x).collect();
+        if ys.is_empty() {
+            self.plan[x].ask_among("More than one column could be x. Which is it?".into(), others.clone());
+        }
+        others.into_iter().chain(ys).for_each(|at| self.plan[at].settle(Role::Unused, Evidence::None));
+    }
+
+    /// Finds x by its values: one for each column of heights, a straight section on a map, or one for all.
+    fn find_x(&mut self) {
+        let mut open = self.open();
+        if open.len() > 1 && self.shapes[open[0]] == Shape::Counter && self.shapes[open[1]] == Shape::Even {
+            self.plan[open.remove(0)].guess(Role::Unused);
+        }
+        let is_pair = |pair: &[usize]| {
+            let least_span = self.span(pair[pair.len() - 1]).max(0.2 * self.span(open[0]));
+            self.shapes[pair[0]].advances() && self.span(pair[0]) > least_span
+        };
+        if open.len() >= 4 && open.chunks(2).all(is_pair) {
+            open.iter().step_by(2).for_each(|&at| self.plan[at].guess(Role::X));
+        } else if self.is_section(&open) {
+            let roles = [Role::X, Role::Y, Role::Height].into_iter().chain(std::iter::repeat(Role::Unused));
+            open.iter().zip(roles).for_each(|(&at, role)| self.plan[at].guess(role));
+        } else {
+            open.retain(|&at| self.shapes[at] != Shape::Constant);
+            self.find_one_x(&open);
+        }
+    }
+
+    /// Whether a table without headings starts with x, y and z along a straight line.
+    fn is_section(&self, open: &[usize]) -> bool {
+        let &[x, y, z, ..] = open else { return false };
+        let is_on_map = |at: usize| {
+            let shape = self.shapes[at];
+            shape == Shape::Constant
+                || shape.is_regular()
+                || (shape.advances() && self.span(at) > FLATNESS * self.span(z))
+        };
+        let has_length = self.shapes[x] != Shape::Constant || self.shapes[y] != Shape::Constant;
+        !self.table.has_header() && open.len() <= 12 && is_on_map(x) && is_on_map(y) && has_length
+    }
+
+    /// Takes for x the column that steps evenly, or else a first one that runs as positions do.
+    fn find_one_x(&mut self, open: &[usize]) {
+        let named_heights = holder(self.plan, Role::Height);
+        let Some(heights) = named_heights.or(open.get(1).copied()) else { return };
+        let are_a_series = self.table.has_header()
+            && open.len() > 2
+            && open.iter().all(|&at| stem(self.name(at)) == stem(self.name(heights)));
+        let is_uneven_x = |&at: &usize| {
+            let least_ratio = match self.shapes[at] {
+                Shape::OneWay => TILT,
+                Shape::Noise => FLATNESS,
+                _ => return false,
+            };
+            let may_be_x = named_heights.is_some() || (at == open[0] && !are_a_series);
+            may_be_x && self.span(at) > least_ratio * self.span(heights)
+        };
+        let even: Vec<usize> = open.iter().copied().filter(|&at| self.shapes[at].is_regular()).collect();
+        let Some(x) = even.first().copied().or_else(|| open.iter().copied().find(is_uneven_x)) else { return };
+        self.plan[x].guess(Role::X);
+        if even.len() > 1 && self.table.has_header() {
+            self.plan[x].ask_among("More than one column could be x. Which is it?".into(), even[1..].to_vec());
+        }
+    }
+
+    /// Makes the remaining columns profiles. Beside one that is named as the heights, only its like are.
+    fn find_heights(&mut self) {
+        let named = self.with_role(Role::Height);
+        if let Some(&sure) = named.iter().find(|&&at| self.plan[at].evidence >= Evidence::Alias) {
+            // Beside "z", a "Level" or a "Depth" is something else.
+            for at in named {
+                if self.plan[at].named.is_some() && self.plan[at].evidence < Evidence::Alias {
+                    self.plan[at].settle(Role::Unused, Evidence::None);
+                }
+            }
+            for at in self.open() {
+                if stem(self.name(at)) == stem(self.name(sure)) {
+                    self.plan[at].settle(Role::Height, Evidence::Alias);
+                }
+            }
+            return;
+        }
+        let open = self.open();
+        let may_be_heights = |at: &usize| matches!(self.shapes[*at], Shape::OneWay | Shape::Noise | Shape::Smooth);
+        let likely: Vec<usize> = open.iter().copied().filter(may_be_heights).collect();
+        let heights = if likely.is_empty() && named.is_empty() { open } else { likely };
+        heights.into_iter().for_each(|at| self.plan[at].guess(Role::Height));
+        self.doubt_noise();
+    }
+
+    /// Asks about a column of noise among profiles that are named otherwise.
+    fn doubt_noise(&mut self) {
+        let (noisy, smooth): (Vec<usize>, Vec<usize>) =
+            self.with_role(Role::Height).into_iter().partition(|&at| self.shapes[at] == Shape::Noise);
+        let mut series: Vec<String> = smooth.into_iter().map(|at| stem(self.name(at))).collect();
+        series.dedup();
+        for at in noisy {
+            if !series.is_empty() && !series.contains(&stem(self.name(at))) {
+                let name = self.name(at);
+                let text = format!("The values of column {name} jump about as heights do not. Is it a profile?");
+                self.plan[at].ask(text);
+            }
+        }
+    }
+
+    /// Where no heading names the profiles, the specimen does, or else text that changes where a profile ends.
+    fn find_names(&mut self) {
+        if holder(self.plan, Role::Name).is_some() {
+            return;
+        }
+        let is_text = |&at: &usize| self.plan[at].is_free() && self.shapes[at] == Shape::NoNumbers;
+        let by_values = || (0..self.plan.len()).filter(is_text).find(|&at| self.changes_between_profiles(at));
+        if let Some(at) = holder(self.plan, Role::Specimen).or_else(by_values) {
+            let evidence = self.plan[at].evidence.max(Evidence::Values);
+            self.plan[at].settle(Role::Name, evidence);
+        }
+    }
+
+    /// Whether a column's text changes where x does not go on. Without an x, whether it seldom changes.
+    fn changes_between_profiles(&self, at: usize) -> bool {
+        let column = &self.table.columns[at];
+        let changed = column.texts.array_windows().filter(|[(_, before), (_, text)]| before != text);
+        let changes: Vec<usize> = changed.map(|[_, (row, _)]| *row).collect();
+        let Some(x) = holder(self.plan, Role::X).map(|x| &self.table.columns[x]) else {
+            return !changes.is_empty() && 10 * changes.len() < column.values.len();
+        };
+        let usual_step = median(&x.steps());
+        let goes_on = |&&row: &&usize| (0.2..5.0).contains(&((x.values[row] - x.values[row - 1]) / usual_step));
+        // Where profiles take turns row by row, x does go on after the last of them.
+        !changes.is_empty() && 2 * changes.iter().filter(goes_on).count() <= changes.len()
     }
 }

@@ -2,9 +2,10 @@
 
 use crate::intake::{Evidence, Planned, Role, Schema, Sheet, holder};
 use base::stats::pick;
-use base::text::count;
+use base::text::{count, list};
+use base::units::Dimension;
 use base::{Notice, NoticeKind, Result, ensure};
-use formats::Table;
+use formats::{Column, Table};
 use rock::strength::ShearTest;
 use rock::strength::curves::{self, Reading};
 
@@ -49,6 +50,21 @@ fn guess_roles(table: &Table, plan: &mut [Planned]) {
     }
 }
 
+/// The column of a stress. Where the table has forces in its place, the error says so.
+fn stress_column(sheet: &Sheet, role: Role) -> Result<usize> {
+    let is_force =
+        |column: &&Column| column.heading.known_unit().is_some_and(|unit| unit.dimension == Dimension::Force);
+    let forces: Vec<&String> = sheet.table.columns.iter().filter(is_force).map(|column| &column.heading.text).collect();
+    ensure!(
+        sheet.find(role).is_some() || forces.is_empty(),
+        Missing,
+        "No column gives {}. The table has forces: {}. Divide them by the sheared area, and open it again.",
+        role.label(),
+        list(&forces, 4)
+    );
+    sheet.require(role)
+}
+
 /// The rows that are tests: the peak of each curve in a table of whole curves, and otherwise all of `rows`.
 fn peak_rows(rows: Vec<usize>, readings: &[Reading], notices: &mut Vec<Notice>) -> Vec<usize> {
     let Some(peaks) = curves::peaks(readings) else { return rows };
@@ -65,8 +81,8 @@ impl ShearTests {
     /// Fails unless some row has both a normal and a shear stress.
     pub fn read(sheet: &Sheet) -> Result<Self> {
         let mut notices = sheet.notices(|at| sheet.role(at) != Role::Unused);
-        let normal_at = sheet.require(Role::NormalStress)?;
-        let shear_at = sheet.require(Role::ShearStress)?;
+        let normal_at = stress_column(sheet, Role::NormalStress)?;
+        let shear_at = stress_column(sheet, Role::ShearStress)?;
         let normal = sheet.values(normal_at, &mut notices)?;
         let shear = sheet.values(shear_at, &mut notices)?;
         let displacement = sheet.optional(Role::Displacement, &mut notices)?;

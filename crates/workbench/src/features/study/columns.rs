@@ -2,8 +2,8 @@
 
 use super::dataset::FEWEST_ROWS;
 use crate::intake::{Evidence, Planned, Role, Schema, holder};
-use base::units::Dimension;
-use formats::Table;
+use base::text::words;
+use formats::{Column, Table};
 use rock::tunnel::Published;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -74,13 +74,23 @@ fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
 /// A rate in mm per revolution is no ROP. It is the target, as it is, unless another column is.
 fn settle_penetration(table: &Table, plan: &mut [Planned]) {
     for (at, column) in table.columns.iter().enumerate() {
-        let is_per_turn = column.heading.known_unit().is_some_and(|unit| unit.dimension == Dimension::Penetration);
-        if is_per_turn && Role::recognise(&column.heading.name, &[Role::Rop]).is_some() {
+        let words = words(&column.heading.text);
+        let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+        let is_per_turn = has_any(&["mm", "in"]) && has_any(&["rev", "rot", "revolution", "r", "u"]);
+        if is_per_turn && has_any(&["penetration", "pen", "pr", "rop", "p"]) {
             plan[at].free();
             let role = if target_of(plan).is_none() { Role::Target } else { Role::Unused };
             plan[at].settle(role, Evidence::DoubtfulName);
         }
     }
+}
+
+/// Whether a column only numbers the rows: 1, 2, 3, a "Ring no", or an index that a program wrote without a name.
+fn numbers_rows(column: &Column, table: &Table) -> bool {
+    let words = words(&column.heading.text);
+    let is_index = table.has_header() && column.position == 0 && words.first().is_none_or(|word| word == "unnamed");
+    let is_number = words.last().is_some_and(|word| ["no", "nr", "id"].contains(&word.as_str()));
+    column.numbers_every_row() || (column.is_whole() && (is_index || is_number))
 }
 
 /// Numbers are inputs, and the last of them is the target if none is named. A preset takes only its own inputs.
@@ -95,7 +105,7 @@ fn guess_roles(table: &Table, plan: &mut [Planned]) {
         if !plan[at].is_free() || is_second {
             continue;
         }
-        if column.is_numeric() && is_plain && !(numeric > 2 && column.numbers_every_row()) {
+        if column.is_numeric() && is_plain && !(numeric > 2 && numbers_rows(column, table)) {
             plan[at].guess(Role::Input);
         } else if column.numbers() == 0 && holder(plan, Role::Class).is_none() {
             let kinds: HashSet<&str> = column.texts.iter().map(|(_, text)| text.as_str()).collect();

@@ -125,15 +125,14 @@ fn variable(sheet: &Sheet, at: usize, values: &[f64]) -> Variable {
         return named;
     }
     let twins = |same: &dyn Fn(usize) -> bool| (0..sheet.plan.len()).filter(|&other| same(other)).count() > 1;
-    let name = if !twins(&|other| sheet.name(other) == heading.name) {
-        heading.name.clone()
+    if !twins(&|other| sheet.name(other) == heading.name) {
+        Variable { name: heading.name.clone(), unit: unit.symbol, ..named }
     } else if !twins(&|other| sheet.table.columns[other].heading.text == heading.text) {
-        heading.text.clone()
+        // The whole heading states the unit already.
+        Variable { name: heading.text.clone(), unit: String::new(), ..named }
     } else {
-        format!("{} {}", heading.name, at + 1)
-    };
-    let unit = if name == heading.text && !heading.unit.is_empty() { String::new() } else { unit.symbol };
-    Variable { unit, name, ..named }
+        Variable { name: format!("{} {}", heading.name, at + 1), unit: unit.symbol, ..named }
+    }
 }
 
 /// The names of the columns that might have been inputs and are not. It adds a notice of why.

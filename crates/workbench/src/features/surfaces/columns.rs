@@ -61,7 +61,7 @@ fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
 fn guess_roles(table: &Table, plan: &mut [Planned]) {
     let columns = &table.columns;
     let is_open = |&at: &usize| {
-        let counts_rows = columns.len() > 3 && columns[at].numbers_every_row();
+        let counts_rows = columns.len() > 3 && columns[at].counts_on();
         plan[at].is_free() && columns[at].is_numeric() && !counts_rows
     };
     let mut open: Vec<usize> = (0..plan.len()).filter(is_open).collect();
@@ -185,10 +185,8 @@ fn to_mm(scan: &mut Points, given: Option<&Unit>, is_mm_by_default: bool, is_bar
             (1e3, "These are map coordinates, and were read in metres.".into())
         }
         None if on_a_map || !is_mm_by_default || !(8.0..=20_000.0).contains(&size) => {
-            return Err(ask_length_unit(&format!(
-                "The file gives no unit, and the scan is {} units across.",
-                significant(size, 3)
-            )));
+            let doubt = format!("The file gives no unit, and the scan is {} units across.", significant(size, 3));
+            return Err(ask_length_unit(&doubt, |_| true));
         }
         None => (1.0, "The file gives no unit, so lengths were read in mm.".into()),
     };

@@ -42,11 +42,12 @@ fn is_spire(sheet: &Sheet) -> bool {
     z > 10.0 * x.max(y)
 }
 
-/// The scan's JRC, if it has one that no joint has.
+/// The scan's JRC, if another unit is its likely cause. A step or a broken face can reach twice the plausible.
 fn implausible_jrc(source: &Source, context: &Context) -> Result<Option<f64>> {
     let rose = Scan::of(source).derived(context, DirectionalZ2::of)?;
-    let jrc = Option::as_ref(&rose).map(|rose| mean(&[0.0, 45.0, 90.0, 135.0].map(|degrees| rose.jrc(degrees))));
-    Ok(jrc.filter(|jrc| jrc.is_finite() && !PLAUSIBLE.contains(*jrc)))
+    let all_round = |rose: &DirectionalZ2| mean(&Vec::from_iter((0..180).map(|degrees| rose.jrc(degrees.into()))));
+    let explicable = Span::new(PLAUSIBLE.low, 2.0 * PLAUSIBLE.high);
+    Ok(Option::as_ref(&rose).map(all_round).filter(|jrc| jrc.is_finite() && !explicable.contains(*jrc)))
 }
 
 /// Reads a scan, and asks for the unit of its heights if they make no surface that a joint can have.

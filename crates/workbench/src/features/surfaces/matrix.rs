@@ -20,7 +20,9 @@ pub(super) fn is_matrix(table: &Table) -> bool {
     };
     let columns = &table.columns;
     columns.iter().filter(is_named).count() < 3
-        && (columns.len() > 12 || columns.len() > 4 && columns[1..].windows(2).all(follows))
+        && (columns.len() > 12
+            || (columns.len() > 3 && titled_mm(table, "width").is_some() && !table.has_header())
+            || columns.len() > 4 && columns[1..].windows(2).all(follows))
 }
 
 /// Whether values step evenly, as the coordinates along the edge of a matrix do.
@@ -53,14 +55,16 @@ fn titled_mm(table: &Table, name: &str) -> Option<f64> {
     typed_length_mm(&value.replace(", ", " ")).filter(|length| *length > 0.0)
 }
 
-/// The spacing of the columns and of the rows: the user's, or else what the titles give.
-fn known_spacing_mm(sheet: &Sheet) -> Option<[f64; 2]> {
+/// The spacing of the points: the user's, or else the one that the titled width and height agree on.
+fn known_spacing_mm(sheet: &Sheet) -> Option<f64> {
     let table = &sheet.table;
     let titled = || {
-        let across = titled_mm(table, "width")? / table.columns.len() as f64;
-        Some([across, titled_mm(table, "height").map_or(across, |height| height / table.lines.len() as f64)])
+        let columns = table.columns.len() - usize::from(axes(table).is_some());
+        let across = titled_mm(table, "width")? / columns as f64;
+        let down = titled_mm(table, "height").map_or(across, |height| height / table.lines.len() as f64);
+        ((down / across - 1.0).abs() < 0.01).then_some(across)
     };
-    sheet.source.given_spacing_mm().map(|spacing| [spacing; 2]).or_else(titled)
+    sheet.source.given_spacing_mm().or_else(titled)
 }
 
 /// Whether its axes are coordinates. Without such, it needs a spacing.
@@ -73,7 +77,7 @@ pub(super) fn preview(sheet: &Sheet) -> Preview {
     let unit = sheet.source.length_unit().or(sheet.titled_unit(Role::Height));
     Preview {
         length_unit: Some(unit.map_or("mm", |unit| unit.symbol).into()),
-        spacing_mm: known_spacing_mm(sheet).map(|[across, _]| across).filter(|_| !has_coordinates(&sheet.table)),
+        spacing_mm: known_spacing_mm(sheet).filter(|_| !has_coordinates(&sheet.table)),
         ..sheet.preview_of_layout()
     }
 }
@@ -96,13 +100,12 @@ pub(super) fn points(sheet: &Sheet, notices: &mut Vec<Notice>) -> Result<(Vec<[f
         }
         None => {
             let ask = || sheet.source.spacing_mm("This is a matrix of heights. How far apart are its points, in mm?");
-            let [across, down] = known_spacing_mm(sheet).map_or_else(|| ask().map(|spacing| [spacing; 2]), Ok)?;
+            let spacing = known_spacing_mm(sheet).map_or_else(ask, Ok)?;
             let unit = sheet.source.length_unit().or(sheet.titled_unit(Role::Height)).map_or("mm", |unit| unit.symbol);
-            let [shown_across, shown_down] = [across, down].map(|spacing| significant(spacing, 4));
-            let text = format!("The matrix was read as heights in {unit}, {shown_across} by {shown_down} mm apart.");
+            let text = format!("The matrix was read as heights in {unit}, {} mm apart.", significant(spacing, 4));
             notices.push(Notice::note(NoticeKind::Reading, text));
-            let xs = (0..heights.len()).map(|column| column as f64 * across).collect();
-            (xs, sheet.row_places()[first_row..].iter().map(|place| place * down).collect(), [false; 3])
+            let xs = (0..heights.len()).map(|column| column as f64 * spacing).collect();
+            (xs, sheet.row_places()[first_row..].iter().map(|place| place * spacing).collect(), [false; 3])
         }
     };
     let factor = to_mm(Role::Height).unwrap_or(1.0);
