@@ -5,7 +5,7 @@ use crate::components::{Display, alert, button, copy_button, history, keeping, r
 use crate::route::Route;
 use crate::screens;
 use crate::services::activity::Busy;
-use crate::services::intake::Intake;
+use crate::services::intake::Intakes;
 use crate::services::study::Fitting;
 use crate::services::workspace::{Note, Workspace};
 use crate::services::{links, pool};
@@ -15,7 +15,7 @@ use workbench::VERSION;
 pub fn shell() -> impl IntoView {
     let (busy, workspace, display) = (Busy::provide(), Workspace::provide(), Display::provide());
     Fitting::provide();
-    Intake::provide();
+    Intakes::provide();
     let address = Address::follow(workspace);
     let route = address.route;
     let main = NodeRef::<leptos::html::Main>::new();
@@ -44,7 +44,7 @@ pub fn shell() -> impl IntoView {
         <header>
             <a class="brand" href="#/">"Rockbench"</a>
             <nav aria-label="Pages">{Route::MAIN.map(link)}</nav>
-            {history::controls(workspace)}
+            {history::controls(workspace, is_answered)}
             {display.controls()}
         </header>
         <main node_ref=main tabindex="-1" aria-busy=move || busy.is_busy().to_string()>

@@ -309,3 +309,12 @@ test("settings that are out of sight cost only the result that needs them", asyn
   await expect(app.alert()).toContainText("number of cutters");
   expect(await app.table("Forecast by section")).toHaveLength(3);
 });
+
+test("Undo first takes back a file that was refused, and not the one before it", async ({ app }) => {
+  await app.go("#/forecast");
+  await app.open(file("drive.csv", DRIVE));
+  await app.open(file("notes.csv", "no numbers here"));
+  await app.click("Undo");
+  await expect(app.page.getByRole("alert")).toHaveCount(0);
+  expect(await app.table("Forecast by section")).toHaveLength(3);
+});

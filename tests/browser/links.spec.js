@@ -1,5 +1,5 @@
 // Links and lessons that are opened again, hosts with quirks, and working offline.
-import { App, expect, file, near, PROFILES, test } from "./support/app.js";
+import { App, expect, file, log, near, PROFILES, test } from "./support/app.js";
 import { firstSite, SHOWN, store } from "./support/first-release.js";
 
 const LINK = "#/profiles?data=joint.csv";
@@ -58,6 +58,7 @@ test("a link that fails or hangs shows no other table's results", async ({ app, 
 for (const [trouble, quirk] of [
   ["answers 503", fail(503)],
   ["never answers", () => {}],
+  ["answers with a login page", (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Log in")],
   ["stops in the middle of the file", (response) => response.write("x,")],
 ]) {
   test(`a linked file comes from the kept copy when the host ${trouble}`, async ({ app, site }) => {
@@ -85,6 +86,55 @@ test("a lesson that is opened again keeps what was typed in it, in the same proj
   }
   await expect(app.page.locator("footer")).toContainText("Untitled project");
   expect(await app.projects()).toEqual(["Lesson: Sampling interval and JRC", "Untitled project"]);
+});
+
+test("a link that is opened again shows its own table, among the project's studies", async ({ app }) => {
+  await app.go("#/study?example=jrc-table");
+  await app.open(file("log.csv", log(20)));
+  await app.go("#/study?example=jrc-table");
+  await expect(app.page.getByRole("region", { name: "Data" })).toContainText("Synthetic JRC table");
+});
+
+test("a linked drive that was edited leads back to its project", async ({ app }) => {
+  await app.go("#/forecast?example=drive");
+  await app.unfold("Edit the drive, or add measured rates");
+  await app.click("Add a section");
+  await app.go("#/forecast?example=drive");
+  await expect(app.main()).toContainText("opened this link before");
+  expect(await app.projects()).toHaveLength(1);
+});
+
+test("Undo does nothing while a failed link hides the project", async ({ app }) => {
+  await app.go("#/profiles");
+  await app.open(file("own.csv", PROFILES));
+  await app.go(LINK);
+  await app.press("Control+z");
+  await app.click("Go on without the link");
+  expect(await profileNames(app)).toEqual(["A", "B"]);
+});
+
+test("a lesson says when its numbers are no longer those of its words", async ({ app }) => {
+  await app.go("#/profiles?lesson=1.1");
+  await expect(banner(app)).not.toContainText("may differ");
+  await app.follow("Next step");
+  await expect(banner(app)).not.toContainText("may differ");
+  await app.open(file("own.csv", PROFILES));
+  await app.click("Start the lesson afresh");
+  await expect(banner(app)).toContainText("step 2 of 3");
+  expect(await profileNames(app)).toContain("S01");
+});
+
+test("a lesson in two tabs makes no copy, and Leave finds the user's work", async ({ app, context, site }) => {
+  await app.go("#/profiles");
+  await app.open(file("own.csv", PROFILES));
+  await app.go("#/profiles?lesson=1.1");
+  const other = new App(await context.newPage(), site);
+  await other.go("#/profiles?lesson=1.2");
+  await app.go("#/profiles?lesson=1.3");
+  await other.follow("Leave");
+  expect(await other.projects()).toEqual(["Lesson: Sampling interval and JRC", "Untitled project"]);
+  await other.go("#/profiles");
+  expect(await profileNames(other)).toEqual(["A", "B"]);
 });
 
 test("a step's words and numbers go together after Back, Forward, Undo, a reload and as a link", async ({

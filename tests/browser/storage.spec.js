@@ -209,3 +209,46 @@ test("the picker of project files names no type, which iOS would grey out", asyn
   await app.go("#/projects");
   await expect(app.field("Open a project file")).not.toHaveAttribute("accept");
 });
+
+test("a project that is left just after the storage was cleared is saved first", async ({ app }) => {
+  await makeProjects(app, ["Quarry"]);
+  await clearStorage(app);
+  await app.click("New project");
+  expect(await app.projects()).toContain("Quarry");
+});
+
+test("storage that is cleared under two tabs keeps the work of both", async ({ app, context, page, site }) => {
+  await makeProjects(app, ["Quarry"]);
+  const ahead = new App(await context.newPage(), site);
+  // A tab that is out of view does not look at the storage.
+  await ahead.page.addInitScript(() => Object.defineProperty(document, "hidden", { get: () => !window.isInView }));
+  await ahead.go("#/strength");
+  await ahead.fill({ JCS: 80 });
+  await clearStorage(app);
+  await page.bringToFront();
+  await expect(app.alert()).toContainText("storage was cleared");
+  await app.fill({ [NAME]: "Quarry 2" });
+  await ahead.page.evaluate("window.isInView = true");
+  await expect(ahead.alert()).toContainText("Both versions are kept");
+  await ahead.reload();
+  await expect(ahead.field("JCS")).toHaveValue("80");
+  expect(await ahead.projects()).toEqual(["Quarry (copy)", "Quarry 2"]);
+});
+
+test("emptying the bin spares a project that another tab has restored", async ({ app, context, page, site }) => {
+  await makeProjects(app, ["Adit", "Quarry"]);
+  await app.after(app.projectButton("Adit", "Delete").click());
+  const other = new App(await context.newPage(), site);
+  await other.go("#/projects");
+  await other.click("Restore");
+  page.on("dialog", (dialog) => dialog.accept());
+  await app.after(app.button("Empty the bin (1 project)").dispatchEvent("click"));
+  expect(await app.projects()).toEqual(["Quarry", "Adit"]);
+});
+
+test("a new project stays the open one after a reload", async ({ app }) => {
+  await makeProjects(app, ["Quarry"]);
+  await app.click("New project");
+  await app.reload();
+  await expect(app.field(NAME)).toHaveValue("Untitled project");
+});

@@ -1,6 +1,7 @@
 //! Undo and Redo: their buttons and their keys.
 
 use crate::route::Route;
+use crate::services::intake::Intakes;
 use crate::services::workspace::{Note, Workspace};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -41,8 +42,12 @@ impl Move {
         }
     }
 
-    /// Moves, and says so if the change is on another page.
-    fn make(self, workspace: Workspace) {
+    /// Moves, and says so if the change is on another page. Undo first takes back what the page has refused.
+    fn make(self, workspace: Workspace, intakes: Intakes) {
+        let (here, _) = Route::current();
+        if matches!(self, Self::Undo) && here.kind().is_some_and(|kind| intakes.of(kind).give_up()) {
+            return;
+        }
         let before = workspace.project.get_untracked();
         let verb = match self {
             Self::Undo => {
@@ -55,7 +60,6 @@ impl Move {
             }
         };
         let changed = workspace.project.with_untracked(|after| pages_that_differ(&before, after));
-        let (here, _) = Route::current();
         let elsewhere = changed.first().filter(|_| !changed.contains(&here.section()));
         workspace.note.set(elsewhere.map(|&page| {
             let title = page.title();
@@ -91,11 +95,11 @@ fn is_in_draft(event: &KeyboardEvent, workspace: Workspace) -> bool {
 }
 
 /// Listens for the keys, and for the end of typing in a field.
-fn listen(workspace: Workspace) {
+fn listen(workspace: Workspace, make: impl Fn(Move) + 'static) {
     window_event_listener(ev::keydown, move |event| {
         if let Some(wanted) = Move::of_key(&event).filter(|_| !is_in_draft(&event, workspace)) {
             event.prevent_default();
-            wanted.make(workspace);
+            make(wanted);
         }
     });
     window_event_listener(ev::focusin, move |_| workspace.end_typing());
@@ -103,11 +107,18 @@ fn listen(workspace: Workspace) {
 }
 
 /// The two buttons. One with no step to move to keeps the focus, which a disabled button would lose.
-pub fn controls(workspace: Workspace) -> impl IntoView {
-    listen(workspace);
+/// Neither acts unless the project `is_shown`.
+pub fn controls(workspace: Workspace, is_shown: Memo<bool>) -> impl IntoView {
+    let intakes = Intakes::get();
+    let make = move |wanted: Move| {
+        if is_shown.get_untracked() {
+            wanted.make(workspace, intakes);
+        }
+    };
+    listen(workspace, make);
     let control = move |wanted: Move, label: &'static str, keys: &'static str| {
-        let is_idle = move || (!wanted.is_possible(workspace)).to_string();
-        view! { <button type="button" title=keys aria-disabled=is_idle on:click=move |_| wanted.make(workspace)>{label}</button> }
+        let is_idle = move || (!(is_shown.get() && wanted.is_possible(workspace))).to_string();
+        view! { <button type="button" title=keys aria-disabled=is_idle on:click=move |_| make(wanted)>{label}</button> }
     };
     view! {
         <div class="history">

@@ -2,13 +2,16 @@
 
 mod content;
 
+use crate::components::button;
 use crate::route::Route;
 use crate::services::browser::Kept;
 use crate::services::pool::Pool;
-use crate::services::workspace::{Workspace, blank};
+use crate::services::storage::LESSON_PREFIX;
+use crate::services::workspace::Workspace;
 use base::Result;
 use content::{LESSONS, Lesson};
 use leptos::prelude::*;
+use workbench::intake::Source;
 use workbench::job::Runner;
 use workbench::project::{MakeExample, Project};
 
@@ -51,7 +54,7 @@ impl Step {
 
     /// What its lesson's project is first called, and always known by.
     fn project_name(self) -> String {
-        format!("Lesson: {}", self.lesson().title)
+        format!("{LESSON_PREFIX}{}", self.lesson().title)
     }
 
     /// The step of this lesson whose settings the open project has. `None` if that project is not this lesson's.
@@ -64,7 +67,7 @@ impl Step {
     /// Gives a project this step's settings, and leaves all others as they are. So does coming back to the same step.
     fn apply(self, project: &mut Project) {
         if project.lesson_step != Some(self.step) {
-            project.turn_to(self.lesson().example);
+            project.turn_to(&self.lesson().example.origin());
             (self.lesson().steps[self.step].set_up)(project);
             project.lesson_step = Some(self.step);
         }
@@ -75,16 +78,37 @@ impl Step {
         if workspace.project.read_untracked().lesson_step.is_none() {
             BEFORE_LESSON.set(&workspace.claim.get_untracked().id);
         }
-        let name = self.project_name();
         let example = self.lesson().example;
-        if workspace.return_to(&name, &|project| project.holds(example)).await? {
+        if workspace.return_to(&self.project_name(), &|project| project.holds(example)).await? {
             workspace.edit(|project| self.apply(project));
             return Ok(());
         }
-        let mut project = Project { name: name.clone(), ..Project::default() };
-        project.show_example(example, pool.run(MakeExample(example)).await?);
+        self.start_afresh(workspace, pool).await
+    }
+
+    /// The project that this step's words are about. `file` is the lesson's example.
+    fn project(self, file: Source) -> Project {
+        let mut project = Project { name: self.project_name(), ..Project::default() };
+        project.show_example(self.lesson().example, file);
         self.apply(&mut project);
-        workspace.create_from(&name, project).await
+        project
+    }
+
+    /// Opens a new project for the lesson, at this step.
+    async fn start_afresh(self, workspace: Workspace, pool: &Pool) -> Result<()> {
+        let file = pool.run(MakeExample(self.lesson().example)).await?;
+        workspace.create_from(&self.project_name(), self.project(file)).await
+    }
+
+    /// Whether a project has the file and the settings that this step's words are about.
+    fn describes(self, project: &Project) -> bool {
+        let example = self.lesson().example;
+        let [file] = project.sources(example.kind()) else { return false };
+        let settings = |project: &Project| {
+            let Project { joints, study, .. } = project.without_data();
+            (joints.profiles.clone(), (*study).clone())
+        };
+        example.is(file) && file.answers.is_empty() && settings(project) == settings(&self.project(file.clone()))
     }
 
     /// Its words, and the ways on from it.
@@ -98,23 +122,25 @@ impl Step {
         let last_word = if next.is_some() { "Leave" } else { "Finish" };
         let Lesson { title, steps, .. } = self.lesson();
         let heading = format!("{title}, step {} of {}. ", step + 1, steps.len());
+        let is_changed = Memo::new(move |_| !self.describes(&workspace.project.read()));
+        let afresh = move || {
+            workspace.run_in_pool("Opening the lesson", async move |pool, _| self.start_afresh(workspace, &pool).await)
+        };
+        let leave = move |_| {
+            workspace.attempt(async move { workspace.return_to_work(&BEFORE_LESSON.get().unwrap_or_default()).await });
+        };
         view! {
             <section class="lesson" aria-label="Lesson">
                 <p><b>{heading}</b>{steps[step].text}</p>
+                <Show when=move || is_changed.get()>
+                    <p class="hint">"You have changed the lesson's data or settings, so the numbers may differ from these words. " {button("Start the lesson afresh", afresh)}</p>
+                </Show>
                 {previous}
                 {next}
-                <a href=Route::Lessons.href() on:click=move |_| workspace.attempt(leave(workspace))>{last_word}</a>
+                <a href=Route::Lessons.href() on:click=leave>{last_word}</a>
             </section>
         }
         .into_any()
-    }
-}
-
-/// Goes back to the project that was open before the lesson, or to a new one.
-async fn leave(workspace: Workspace) -> Result<()> {
-    match workspace.open(&BEFORE_LESSON.get().unwrap_or_default()).await {
-        Ok(()) => Ok(()),
-        Err(_) => workspace.create(blank()).await,
     }
 }
 

@@ -6,7 +6,7 @@ use crate::components::{button, hint, row, stack};
 use crate::services::assets;
 use crate::services::browser::{self, BrowserJson};
 use crate::services::storage::Record;
-use crate::services::workspace::{Workspace, blank};
+use crate::services::workspace::Workspace;
 use base::Result;
 use leptos::prelude::*;
 use workbench::job::Runner;
@@ -115,7 +115,7 @@ pub fn page() -> AnyView {
         row([
             download_project(workspace),
             file_picker(workspace),
-            button("New project", move || workspace.attempt(workspace.create(blank()))),
+            button("New project", move || workspace.attempt(workspace.start_afresh())),
         ]),
         hint(
             "Work is saved in this browser as it changes. Download a project that you must keep. The file holds the data, settings, seeds and fitted models.",

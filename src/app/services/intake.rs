@@ -29,13 +29,30 @@ pub struct Intake {
     shown: StoredValue<usize>,
 }
 
-impl Intake {
+/// The intake of each kind of file.
+#[derive(Clone, Copy)]
+pub struct Intakes(StoredValue<Vec<Intake>>);
+
+impl Intakes {
+    /// Makes them, for the shell.
     pub fn provide() {
-        provide_context(Kind::iter().map(Self::new).collect::<Vec<_>>());
+        provide_context(Self(StoredValue::new(Kind::iter().map(Intake::new).collect())));
     }
 
+    /// Those that the shell has provided.
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    /// The one for a kind.
+    pub fn of(self, kind: Kind) -> Intake {
+        self.0.read_value()[kind as usize]
+    }
+}
+
+impl Intake {
     pub fn get(kind: Kind) -> Self {
-        expect_context::<Vec<Self>>()[kind as usize]
+        Intakes::get().of(kind)
     }
 
     fn new(kind: Kind) -> Self {
@@ -89,6 +106,16 @@ impl Intake {
         if !sources.is_empty() && self.is_on_screen() {
             self.start(async move |pool| self.try_sources(sources, pool).await);
         }
+    }
+
+    /// Gives up files that did not open, or a change of plan that did not read. Says whether there were any.
+    pub fn give_up(self) -> bool {
+        let was_refused = self.refusal().is_some();
+        if was_refused {
+            self.tried.set(None);
+            self.inspect_open();
+        }
+        was_refused
     }
 
     /// For a page that opens: the same, unless other files are still being read or wait for an answer.

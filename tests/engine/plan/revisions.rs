@@ -28,7 +28,13 @@ fn copies_are_known_by_their_names() {
     for name in ["log.xlsx", "Log (2).csv", "log_v3.csv", "log rev B.csv", "log - Copy.csv", "log 2027-01-05.csv"] {
         assert!(is_copy("log.csv", name), "{name}");
     }
-    for (one, other) in [("P01.csv", "P02.csv"), ("joint 1.csv", "joint 2.csv"), ("log.csv", "log east.csv")] {
+    for (one, other) in [
+        ("P01.csv", "P02.csv"),
+        ("V1.csv", "V2.csv"),
+        ("joint V1.csv", "joint V2.csv"),
+        ("joint 1.csv", "joint 2.csv"),
+        ("log.csv", "log east.csv"),
+    ] {
         assert!(!is_copy(one, other), "{other}");
     }
 }
@@ -44,6 +50,7 @@ fn profiles_keep_their_labels_and_preparation_only_through_a_newer_copy() {
     project.joints.profiles.preparation.level = false;
     let remark = open(&desk, &mut project, Kind::Profiles, file("cut v2.csv", &["C", "B"])).unwrap();
     assert!(remark.contains("No longer applies: the measured JRC of A"), "{remark}");
+    assert!(remark.contains("Kept from the earlier copy: the settings under Preparation"), "{remark}");
     assert_eq!((labelled(&desk, &project).as_str(), project.joints.profiles.preparation.level), ("B=9", false));
     assert_eq!(open(&desk, &mut project, Kind::Profiles, file("quarry.csv", &["A", "B"])), None);
     assert_eq!((labelled(&desk, &project).as_str(), project.joints.profiles.preparation.level), ("", true));
@@ -72,4 +79,29 @@ fn a_study_keeps_its_roles_and_formulas_where_the_columns_are_still_there() {
     assert_eq!((project.study.settings.formulas.len(), project.study.settings.folds), (1, 3));
     open(&desk, &mut project, Kind::Study, file("other.csv", "a,b,c,d"));
     assert_eq!((project.study.all().count(), &project.study.settings), (2, &Default::default()));
+    let remark = open(&desk, &mut project, Kind::Study, file("t.csv", "Sand,Strength,Water,Age")).unwrap();
+    assert!(remark.contains("Formula 1") && project.study.settings.folds == 3, "{remark}");
+    assert_eq!(project.study.all().count(), 2);
+}
+
+#[test]
+fn a_copy_of_one_among_several_files_says_which_others_it_closes() {
+    let desk = Desk::default();
+    let file = |name: &str| with_profiles(&desk, name, "Profile", &["A", "B"]).joints.profiles.sources[0].clone();
+    let mut project = Project::default();
+    project.set_sources(Kind::Profiles, vec![file("east.csv"), file("west.csv")]);
+    let remark = open(&desk, &mut project, Kind::Profiles, file("east v2.csv"));
+    assert_eq!(remark.as_deref(), Some("No longer applies: the profiles of west.csv."));
+}
+
+#[test]
+fn the_machine_stays_when_another_drive_is_opened() {
+    let desk = Desk::default();
+    let mut project = Project::default();
+    project.set_sources(Kind::Drive, vec![desk.file("north.csv", "From,To\n0,100")]);
+    project.forecast.settings.simulation.utilisation_percent = 28.0;
+    project.forecast.settings.machine.cutters = Some(41.0);
+    let settings = project.forecast.settings.clone();
+    open(&desk, &mut project, Kind::Drive, desk.file("south.csv", "From,To\n0,200"));
+    assert_eq!(project.forecast.settings, settings);
 }

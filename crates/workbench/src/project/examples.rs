@@ -57,9 +57,14 @@ impl Example {
         }
     }
 
+    /// What its file is known by.
+    pub fn origin(self) -> Origin {
+        Origin::Example(self.key().into())
+    }
+
     /// Whether a file is this example, as it was made.
-    pub(super) fn is(self, source: &Source) -> bool {
-        source.origin == Some(Origin::Example(self.key().into()))
+    pub fn is(self, source: &Source) -> bool {
+        source.origin == Some(self.origin())
     }
 
     /// Its data.
@@ -87,18 +92,11 @@ impl Project {
         example.kind() == Kind::Study || self.sources(example.kind()).is_empty() || self.holds(example)
     }
 
-    /// Opens the study of an example, if there is one.
-    pub fn turn_to(&mut self, example: Example) {
-        let its_study = self.study.all().find(|(_, work)| work.source.as_ref().is_some_and(|table| example.is(table)));
-        if let Some(id) = its_study.map(|(id, _)| id) {
-            self.study.open(id);
-        }
-    }
-
     /// Shows an example, of which `file` is a fresh copy. One that is already here stays as the user left it.
     pub fn show_example(&mut self, example: Example, file: Source) {
         if self.holds(example) {
-            return self.turn_to(example);
+            self.turn_to(&example.origin());
+            return;
         }
         if example.kind() == Kind::Study && self.study.source.is_some() {
             self.study.add(study::Work::default());
@@ -131,6 +129,6 @@ impl Job for MakeExample {
     fn run(self, context: &Context) -> Result<Source> {
         let Self(example) = self;
         let source = Source::of_table(&format!("Synthetic {}", example.subject()), &example.table()?, true, context)?;
-        Ok(Source { origin: Some(Origin::Example(example.key().into())), ..source })
+        Ok(Source { origin: Some(example.origin()), ..source })
     }
 }

@@ -11,6 +11,7 @@ mod inspect;
 mod kind;
 mod list;
 mod open;
+mod opening;
 mod part;
 mod parts;
 mod report;

@@ -9,6 +9,8 @@ use crate::job::{Context, Job, Lane};
 use base::Result;
 use base::text::{count, list};
 use formats::Table;
+use rock::roughness::Preparation;
+use rock::roughness::surface::Crop;
 use serde::{Deserialize, Serialize};
 
 /// Compares new files with the open ones that they are copies of.
@@ -19,6 +21,8 @@ pub struct Revise {
     sources: Vec<Source>,
     labels: Labels,
     formulas: Vec<TypedFormula>,
+    /// The settings that pass to a copy and change its numbers, in words.
+    settings: Vec<String>,
 }
 
 /// What a newer copy takes over.
@@ -35,7 +39,6 @@ pub struct Revised {
 }
 
 /// The things that were kept, and those that were not.
-#[derive(Default)]
 struct Account {
     kept: Vec<String>,
     lost: Vec<String>,
@@ -44,17 +47,33 @@ struct Account {
 impl Project {
     /// The job that compares files with the open ones. `None` unless one of them is a newer copy.
     pub fn revise(&self, kind: Kind, sources: &[Source]) -> Option<Revise> {
-        self.is_revised_by(kind, sources).then(|| Revise {
+        let mut project = self.clone();
+        project.turn_to_earlier_copy(kind, sources);
+        project.is_revised_by(kind, sources).then(|| Revise {
             kind,
-            earlier: self.sources(kind).to_vec(),
+            earlier: project.sources(kind).to_vec(),
             sources: sources.to_vec(),
-            labels: if kind == Kind::Profiles { self.joints.profiles.labels.clone() } else { Labels::default() },
-            formulas: if kind == Kind::Study { self.study.settings.formulas.clone() } else { Vec::new() },
+            labels: if kind == Kind::Profiles { project.joints.profiles.labels.clone() } else { Labels::default() },
+            formulas: if kind == Kind::Study { project.study.settings.formulas.clone() } else { Vec::new() },
+            settings: project.settings_of_file(kind),
         })
+    }
+
+    /// What has been set for the open profiles or scan in particular, in words.
+    fn settings_of_file(&self, kind: Kind) -> Vec<String> {
+        let preparation = Preparation { count_implausible: false, ..self.joints.profiles.preparation.clone() };
+        let scan = &self.joints.surface;
+        let settings = [
+            (Kind::Profiles, preparation != Preparation::default(), "the settings under Preparation"),
+            (Kind::Scan, scan.crop != Crop::default(), "the crop"),
+            (Kind::Scan, scan.keep_strays, "putting back stray points"),
+        ];
+        settings.into_iter().filter(|&(own, is_set, _)| own == kind && is_set).map(|(.., words)| words.into()).collect()
     }
 
     /// Puts newer copies in place of the open files, with what still applies to them.
     pub fn set_revised_sources(&mut self, kind: Kind, sources: Vec<Source>, revised: Revised) {
+        self.turn_to_earlier_copy(kind, &sources);
         self.set_sources(kind, sources);
         if kind == Kind::Profiles {
             self.joints.profiles.labels = revised.labels;
@@ -75,29 +94,49 @@ fn same_column(position: usize, old: &Table, new: &Table) -> Option<usize> {
     Some(now[rank])
 }
 
+/// What was said about a file as a whole.
+fn general_answers(old: &Source, account: &mut Account) -> Vec<Answer> {
+    let mut answers = Vec::new();
+    for answer in old.standing_answers() {
+        match answer {
+            Answer::LengthUnit(unit) => account.kept.push(format!("lengths in {unit}")),
+            Answer::SpacingMm(spacing) => account.kept.push(format!("the spacing of {spacing} mm")),
+            Answer::Sheet(_) | Answer::Decimal(_) | Answer::Turned(_) => {}
+            _ => continue,
+        }
+        answers.push(answer.clone());
+    }
+    answers
+}
+
+/// An answer about a column, for that column's place in the newer table if it has one.
+fn moved_answer(answer: &Answer, before: &Table, now: Option<&Table>, account: &mut Account) -> Option<Answer> {
+    let column = before.columns.iter().find(|column| Some(column.position) == answer.column())?;
+    let what = if matches!(answer, Answer::Unit(..) | Answer::Factor(..)) { "unit" } else { "role" };
+    let place = now.and_then(|now| same_column(column.position, before, now));
+    let list = if place.is_some() { &mut account.kept } else { &mut account.lost };
+    list.push(format!("the {what} of {}", column.heading.name));
+    Some(answer.clone().moved_to(place?))
+}
+
 impl Revise {
     fn table(&self, source: &Source, context: &Context) -> Option<Table> {
         read_table(&context.bytes(&source.file.id).ok()?, &source.answers, self.kind.schema()).ok()
     }
 
+    /// The open files that close, since no copy of them has come, in words.
+    fn files_without_copy(&self) -> Vec<String> {
+        let closing = self.earlier.iter().filter(|old| copy_of(old, &self.sources).is_none());
+        let names: Vec<&String> = closing.map(|old| &old.name).collect();
+        Vec::from_iter((!names.is_empty()).then(|| format!("the profiles of {}", list(&names, 5))))
+    }
+
     /// A newer copy with the answers about its sheet, its units and the columns that it still has. What was said
     /// of single rows, or confirmed, held for the older copy alone.
     fn with_answers(&self, old: &Source, new: &Source, account: &mut Account, context: &Context) -> Source {
-        let is_general = |answer: &&Answer| {
-            use Answer::*;
-            matches!(answer, Sheet(_) | Decimal(_) | Turned(_) | LengthUnit(_) | SpacingMm(_))
-        };
-        let mut source =
-            Source { answers: old.standing_answers().filter(is_general).cloned().collect(), ..new.clone() };
-        for answer in &source.answers {
-            match answer {
-                Answer::LengthUnit(unit) => account.kept.push(format!("lengths in {unit}")),
-                Answer::SpacingMm(spacing) => account.kept.push(format!("the spacing of {spacing} mm")),
-                _ => {}
-            }
-        }
+        let mut source = Source { answers: general_answers(old, account), ..new.clone() };
         if old.made == Made::ByEditing {
-            account.lost.push("the edits made on the page".into());
+            account.lost.push("the sections and measured rates typed on the page, which Undo brings back".into());
         }
         let is_of_layout = |answer: &&Answer| matches!(answer, Answer::HeaderRow(_) | Answer::FirstRow(_));
         let about_columns: Vec<&Answer> = old.answers.iter().filter(|answer| answer.column().is_some()).collect();
@@ -114,16 +153,8 @@ impl Revise {
             account.lost.push("the choice of rows for the headings and the data".into());
         }
         let now = self.table(&source, context);
-        for answer in about_columns {
-            let Some(column) = before.columns.iter().find(|column| Some(column.position) == answer.column()) else {
-                continue;
-            };
-            let what = if matches!(answer, Answer::Unit(..) | Answer::Factor(..)) { "unit" } else { "role" };
-            let described = format!("the {what} of {}", column.heading.name);
-            let place = now.as_ref().and_then(|now| same_column(column.position, &before, now));
-            source.answers.extend(place.map(|place| answer.clone().moved_to(place)));
-            if place.is_some() { &mut account.kept } else { &mut account.lost }.push(described);
-        }
+        let moved = about_columns.into_iter().filter_map(|answer| moved_answer(answer, &before, now.as_ref(), account));
+        source.answers.extend(moved);
         source
     }
 
@@ -207,7 +238,7 @@ impl Job for Revise {
     }
 
     fn run(self, context: &Context) -> Result<Revised> {
-        let mut account = Account::default();
+        let mut account = Account { kept: self.settings.clone(), lost: self.files_without_copy() };
         let has_answers = self.earlier.iter().any(|old| !old.answers.is_empty());
         let carried = |new: &Source| match has_answers.then(|| copy_of(new, &self.earlier)).flatten() {
             Some(old) => self.with_answers(old, new, &mut account, context),

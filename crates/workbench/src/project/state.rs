@@ -1,4 +1,4 @@
-//! All that the user has opened, chosen and fitted, and how files enter and leave it.
+//! All that the user has opened, chosen and fitted.
 
 use super::kind::Kind;
 use super::list::OpenAmong;
@@ -6,7 +6,6 @@ use super::sections::Section;
 use crate::features::forecast::{self, ModelChoice};
 use crate::features::{profiles, strength, study, surfaces};
 use crate::intake::Source;
-use rock::roughness::Preparation;
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
 use strum::IntoEnumIterator;
@@ -83,72 +82,6 @@ impl Project {
             _ => Vec::from_iter(self.sources(kind)),
         };
         Kind::iter().flat_map(|kind| of_kind(kind).into_iter().map(move |source| (kind, source))).collect()
-    }
-
-    /// Whether one of these files is a newer copy of an open one.
-    pub(super) fn is_revised_by(&self, kind: Kind, sources: &[Source]) -> bool {
-        let open = self.sources(kind);
-        // Among thousands of files, a copy is looked for among the first.
-        let is_newer = |new: &Source| open.iter().any(|old| new.file != old.file && new.is_copy_of(old));
-        sources.iter().take(20).any(is_newer)
-    }
-
-    /// Puts files in place. A newer copy keeps the settings of the old one, and an unrelated file none that are out
-    /// of sight.
-    pub fn set_sources(&mut self, kind: Kind, sources: Vec<Source>) {
-        let old = self.sources(kind);
-        let replaces = !old.is_empty() && !old.iter().map(|old| &old.file).eq(sources.iter().map(|new| &new.file));
-        let is_copy = self.is_revised_by(kind, &sources);
-        let first = sources.first().cloned();
-        let joints = &mut *self.joints;
-        match kind {
-            Kind::Profiles if replaces => {
-                let kept = Preparation { count_implausible: false, ..joints.profiles.preparation.clone() };
-                let preparation = if is_copy { kept } else { Preparation::default() };
-                joints.profiles = profiles::Input { sources, preparation, ..profiles::Input::default() };
-            }
-            Kind::Profiles => joints.profiles.sources = sources,
-            Kind::Scan if replaces => {
-                let kept = if is_copy { joints.surface.clone() } else { surfaces::Work::default() };
-                joints.surface = surfaces::Work { source: first, count_implausible: false, ..kept };
-            }
-            Kind::Scan => joints.surface.source = first,
-            Kind::ShearTests => {
-                if replaces && joints.strength.source.as_ref().is_some_and(|old| old.synthetic) {
-                    strength::example::forget_rock(&mut joints.strength);
-                }
-                joints.strength.source = first;
-            }
-            Kind::Study if replaces => self.replace_table(first, is_copy),
-            Kind::Study => self.study.source = first,
-            Kind::Rows => self.study.rows_to_predict = first,
-            Kind::Drive => {
-                if replaces && !is_copy {
-                    self.forecast.settings = self.forecast.settings.only_those_in_view();
-                }
-                self.forecast.source = first;
-            }
-        }
-    }
-
-    /// Opens another table in a study of its own. A copy brings the open study's settings along, and takes its
-    /// place if it has the very name and the user has not named the study. With no table, the study goes.
-    fn replace_table(&mut self, source: Option<Source>, is_copy: bool) {
-        let Some(source) = source else { return self.study.remove_open(study::Work::default()) };
-        let is_same_example = |old: &Source| source.origin.is_some() && old.origin == source.origin;
-        let home = self.study.all().find(|(_, work)| work.source.as_ref().is_some_and(is_same_example));
-        let home = home.map(|(id, _)| id);
-        let has_same_name = self.study.source.as_ref().is_some_and(|old| old.name == source.name);
-        if let Some(id) = home {
-            self.study.open(id);
-        } else if !is_copy {
-            self.study.add(study::Work::default());
-        } else if !(has_same_name && self.study.name.is_empty()) {
-            self.study.add(study::Work { name: String::new(), ..self.study.deref().clone() });
-        }
-        self.study.source = Some(source);
-        self.study.fitted = None;
-        self.study.explained_line = None;
     }
 
     /// The settings alone, of the open joint set and the open study, as a link carries them.

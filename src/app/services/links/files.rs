@@ -50,7 +50,9 @@ async fn keep_copy(url: &str, content: &Blob) -> Option<()> {
 /// The file from its host, of which a copy is then kept.
 async fn download(url: &str) -> Option<Blob> {
     let response: Response = JsFuture::from(window().fetch_with_str(url)).await.ok()?.unchecked_into();
-    let content = browser::body(Some(response).filter(Response::ok)?).await.ok()?;
+    // A wifi's login, or a host that has a page for every address, answers with HTML.
+    let is_page = response.headers().get("content-type").ok()?.is_some_and(|kind| kind.starts_with("text/html"));
+    let content = browser::body(Some(response).filter(|response| response.ok() && !is_page)?).await.ok()?;
     keep_copy(url, &content).await;
     Some(content)
 }

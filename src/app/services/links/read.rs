@@ -132,8 +132,8 @@ async fn identity(project: &Project) -> Result<String> {
 
 /// Whether a project still has every file that a link brings.
 fn has_files_of(project: &Project, linked: &Project) -> bool {
-    let own = project.all_sources();
-    let is_there = |(kind, file): &(Kind, &Source)| own.iter().any(|own| own.0 == *kind && own.1.origin == file.origin);
+    let is_there =
+        |(kind, file): &(Kind, &Source)| file.origin.iter().all(|origin| project.has_file_from(*kind, origin));
     linked.all_sources().iter().all(is_there)
 }
 
@@ -146,6 +146,9 @@ pub async fn open(workspace: Workspace, route: Route, query: &str, pool: &Pool) 
     let identity = identity(&linked).await?;
     if !workspace.return_to(&identity, &|project| has_files_of(project, &linked)).await? {
         workspace.create_from(&identity, linked.clone()).await?;
+    }
+    if let Some(origin) = linked.study.source.as_ref().and_then(|table| table.origin.as_ref()) {
+        workspace.edit(|project| _ = project.turn_to(origin));
     }
     let mut note = Note::new(route, String::new());
     if !copies.is_empty() {

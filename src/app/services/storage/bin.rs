@@ -1,7 +1,7 @@
 //! The bin: deleted projects, which stay stored until it is emptied.
 
 use super::database::Session;
-use super::update;
+use super::{Record, update};
 use crate::services::browser::Kept;
 use base::Result;
 
@@ -20,11 +20,14 @@ pub async fn restore(id: &str) -> Result<()> {
 }
 
 /// Deletes projects for good. That needs no room, so it works when the storage is full.
-pub async fn erase(ids: &[String]) -> Result<()> {
+/// One that another tab has restored since the user was shown its record is spared.
+pub async fn erase(shown: &[Record]) -> Result<()> {
     let session = Session::writing().await?;
-    for id in ids {
-        if let Some(record) = session.record(id).await? {
+    let mut ids = Vec::new();
+    for seen in shown {
+        if let Some(record) = session.record(&seen.id).await?.filter(|now| now.is_deleted() || !seen.is_deleted()) {
             session.delete(&record)?;
+            ids.push(record.id);
         }
     }
     let earlier = ERASED.get().unwrap_or_default();

@@ -8,7 +8,7 @@ mod database;
 pub mod persistence;
 mod record;
 
-pub use record::{Claim, Record};
+pub use record::{Claim, LESSON_PREFIX, Record};
 
 use super::assets;
 use super::browser::{BrowserJson, uninterrupted};
@@ -38,8 +38,11 @@ impl Standing {
             None if claim.revision == 0 => Self::Unchanged,
             None if bin::was_erased(&claim.id) => Self::Deleted,
             None => Self::Cleared,
-            Some(record) if record.revision > claim.revision => Self::Overtaken,
+            Some(record) if record.rescued_from != claim.rescued_from && record.rescued_from < claim.revision => {
+                Self::Overwritten
+            }
             Some(record) if record.revision < claim.revision => Self::Overwritten,
+            Some(record) if record.revision > claim.revision => Self::Overtaken,
             Some(record) if record.is_deleted() => Self::Deleted,
             Some(_) => Self::Unchanged,
         }
@@ -72,7 +75,8 @@ pub async fn list() -> Result<Vec<Record>> {
 
 /// What has become of a claim's record.
 pub async fn standing(claim: &Claim) -> Result<Standing> {
-    let record = Session::reading().await?.record(&claim.id).await?;
+    let id = claim.id.clone();
+    let record = uninterrupted(async move { Session::reading().await?.record(&id).await }).await?;
     Ok(Standing::of(claim, record.as_ref()))
 }
 
@@ -115,6 +119,7 @@ pub async fn save(claim: &Claim, project: &Project, change: Change) -> Result<Sa
         name: project.name.clone(),
         saved_at: js_sys::Date::now(),
         revision: claim.revision + u32::from(change == Change::Edit),
+        rescued_from: earlier.as_ref().map_or(claim.revision, |earlier| earlier.rescued_from),
         link: claim.link.clone(),
         downloaded_at: earlier.as_ref().and_then(|earlier| earlier.downloaded_at).or(claim.downloaded_at),
         deleted_at: None,

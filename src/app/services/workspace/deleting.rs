@@ -36,8 +36,7 @@ impl Workspace {
         if !window().confirm_with_message(&question).unwrap_or(false) {
             return Ok(());
         }
-        let ids: Vec<String> = records.iter().map(|record| record.id.clone()).collect();
-        bin::erase(&ids).await?;
+        bin::erase(records).await?;
         self.relisted.notify();
         if matches!(self.saving.get_untracked(), Saving::Failed(_)) {
             self.save();

@@ -93,23 +93,31 @@ impl Workspace {
         Ok(())
     }
 
+    /// What has become of the open project's record. If it is lost, the project no longer counts as stored.
+    pub(super) async fn review(self, stored: &mut Stored) -> Standing {
+        let claim = self.claim.get_untracked();
+        if claim.revision == 0 {
+            return Standing::Unchanged;
+        }
+        // Storage that cannot be read is treated as lost, so that the save says what is wrong with it.
+        let standing = storage::standing(&claim).await.unwrap_or(Standing::Cleared);
+        if matches!(standing, Standing::Cleared | Standing::Overwritten) {
+            *stored = None;
+        }
+        standing
+    }
+
     /// Looks whether the project is still stored, and saves it again if the browser has lost it.
     async fn check(self) {
         let stored = self.stored.get_value();
         let mut stored = stored.lock().await;
-        let claim = self.claim.get_untracked();
-        if claim.revision == 0 || self.has_unsaved_work() {
+        if self.has_unsaved_work() {
             return;
         }
-        // Storage that cannot be read is treated as lost, so that the save says what is wrong with it.
-        let standing = storage::standing(&claim).await.unwrap_or(Standing::Cleared);
-        let saving = match standing {
+        let saving = match self.review(&mut stored).await {
             Standing::Unchanged | Standing::Overtaken => Saving::Done,
             Standing::Deleted => Saving::Deleted,
-            Standing::Cleared | Standing::Overwritten => {
-                *stored = None;
-                return self.save();
-            }
+            Standing::Cleared | Standing::Overwritten => return self.save(),
         };
         if !self.has_unsaved_work() && self.saving.get_untracked() != saving {
             self.saving.set(saving);
@@ -117,7 +125,7 @@ impl Workspace {
     }
 
     /// Whether closing the tab now would lose an edit.
-    fn has_unsaved_work(self) -> bool {
+    pub(super) fn has_unsaved_work(self) -> bool {
         matches!(self.saving.get_untracked(), Saving::Underway | Saving::Failed(_))
     }
 

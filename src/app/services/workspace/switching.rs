@@ -4,12 +4,12 @@ use super::{Stored, Workspace, blank};
 use crate::services::assets;
 use crate::services::browser::{BrowserJson, Kept};
 use crate::services::pool::Pool;
-use crate::services::storage::{self, Claim, Record};
+use crate::services::storage::{self, Claim, LESSON_PREFIX, Record, Standing};
 use base::{Result, ensure};
 use leptos::{ev, prelude::*};
 use workbench::project::{History, Project};
 
-/// The project that this tab has open, for a reload.
+/// The project that this tab has open, for a reload. Empty for a new one that has nothing in it yet.
 const OPEN_IN_TAB: Kept = Kept::ForTheTab("rockbench-project");
 /// The project that was last in use in any tab, for a new tab or a restart.
 const LAST_OPEN: Kept = Kept::ForGood("rockbench-last-project");
@@ -55,6 +55,9 @@ fn unused_name(name: &str, records: &[Record]) -> String {
 impl Workspace {
     /// Opens this tab's project, or else the one that was last open anywhere, or else the latest saved.
     pub(super) async fn reopen(self) -> Result<()> {
+        if OPEN_IN_TAB.get().is_some_and(|id| id.is_empty()) {
+            return self.create(blank()).await;
+        }
         let records = live_records().await;
         let remembered = |kept: Kept| kept.get().and_then(|id| records.iter().find(|record| record.id == id));
         let Some(record) = remembered(OPEN_IN_TAB).or(remembered(LAST_OPEN)).or(records.first()) else {
@@ -83,6 +86,7 @@ impl Workspace {
     async fn switch(self, next: Next) -> Result<()> {
         let stored = self.stored.get_value();
         let mut stored = stored.lock().await;
+        self.review(&mut stored).await;
         if self.write(&mut stored).await.is_err() {
             let question = "The open project could not be saved in this browser, and will be lost unless you have downloaded it. Go on?";
             ensure!(window().confirm_with_message(question).unwrap_or(false), Platform, "The open project was kept.");
@@ -123,6 +127,28 @@ impl Workspace {
         self.switch(Next::new(project, String::new())?).await
     }
 
+    /// Opens a new and empty project, which a reload comes back to.
+    pub async fn start_afresh(self) -> Result<()> {
+        self.create(blank()).await?;
+        OPEN_IN_TAB.set("");
+        Ok(())
+    }
+
+    /// Opens the project with this id, or else the latest saved that is no lesson's, or else a new one.
+    pub async fn return_to_work(self, id: &str) -> Result<()> {
+        let mut records = live_records().await;
+        records.retain(|record| !record.claim().link.starts_with(LESSON_PREFIX));
+        match records.iter().find(|record| record.id == id).or(records.first()) {
+            Some(record) => self.open(&record.id).await,
+            None => self.create(blank()).await,
+        }
+    }
+
+    /// Whether another tab has saved an edit of the open project, and this one has nothing to add.
+    async fn is_behind(self) -> bool {
+        storage::standing(&self.claim.get_untracked()).await == Ok(Standing::Overtaken) && !self.has_unsaved_work()
+    }
+
     /// Opens a new project that a link, a lesson or an example has made, under a name of its own.
     pub async fn create_from(self, link: &str, project: Project) -> Result<()> {
         let name = unused_name(&project.name, &live_records().await);
@@ -132,10 +158,12 @@ impl Workspace {
     /// Opens the project that this link has made before, if there is one that still `suits`. Says whether there was.
     pub async fn return_to(self, link: &str, suits: &dyn Fn(&Project) -> bool) -> Result<bool> {
         let open = self.claim.get_untracked();
-        if open.link == link && self.project.with_untracked(suits) {
+        let is_behind = open.link == link && self.is_behind().await;
+        if open.link == link && !is_behind && self.project.with_untracked(suits) {
             return Ok(true);
         }
-        for record in live_records().await.iter().filter(|record| record.id != open.id && record.claim().link == link) {
+        let is_candidate = |record: &&Record| record.claim().link == link && (record.id != open.id || is_behind);
+        for record in live_records().await.iter().filter(is_candidate) {
             if let Some(next) = Next::load(&record.id).await.ok().filter(|next| suits(&next.project)) {
                 self.switch(next).await?;
                 return Ok(true);

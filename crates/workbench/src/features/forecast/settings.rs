@@ -30,15 +30,6 @@ pub struct Settings {
     pub machine: Machine,
 }
 
-impl Settings {
-    /// The settings that the page always shows, with the others at their defaults.
-    pub(crate) fn only_those_in_view(&self) -> Self {
-        let forecast::Settings { utilisation_percent, hours_per_day, .. } = self.simulation;
-        let simulation = forecast::Settings { utilisation_percent, hours_per_day, ..Default::default() };
-        Self { simulation, machine: Machine::default(), ..self.clone() }
-    }
-}
-
 /// The model that the user has asked for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ModelChoice {
