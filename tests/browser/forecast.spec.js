@@ -4,8 +4,9 @@ test.beforeEach(({ app }) => app.go("#/forecast"));
 
 test("the three-section drive gives its rates, hours and days, with cross-checks", async ({ app }) => {
   await app.open(file("drive.csv", DRIVE));
-  expect(await app.column("Forecast by section", "ROP")).toEqual([2.0264, 2.0211, 2.3215]);
-  expect([await app.figure("Boring hours"), await app.figure("Duration")]).toEqual(["481.33", "68.76 days"]);
+  near(await app.column("Forecast by section", "ROP"), [2.0264, 2.0211, 2.3215], 5e-5);
+  near([(await app.column("Forecast by section", "Boring hours")).reduce((a, b) => a + b)], [481.33], 0.005);
+  expect([await app.figure("Boring hours"), await app.figure("Duration")]).toEqual(["481", "68.8 days"]);
   await expect(app.main()).toContainText("one tunnel and one machine");
   await app.unfold("Machine, for the CSM cross-check");
   await app.fill({
@@ -38,7 +39,7 @@ test("a drive is typed in place, and recalibrated to measured rates", async ({ a
     DRIVE.split("\n").slice(1).join("\n").replaceAll(",", "\t"),
     '[aria-label="From (m), row 2"]',
   );
-  expect(await app.figure("Duration")).toBe("68.76 days");
+  expect(await app.figure("Duration")).toBe("68.8 days");
   await app.fill({ "Measured ROP (m/h), row 2": "1,62112" });
   near(await app.column("Recalibration to the measured rates", "Site factor"), [1, 0.8], 0.001);
   await app.fill({ "Measured ROP (m/h), row 2": "1,621" });
@@ -67,6 +68,6 @@ test("the study's model forecasts, and every model answers the sliders", async (
   await app.fill({ "BI (kN/mm)": 30, "UCS (MPa)": 140, "α (°)": 45, "DPW (m)": 0.8, "BTS (MPa)": 9.5 });
   await app.chart("Every model").getByRole("button", { name: "Data" }).click();
   const rates = await app.table("Data of the chart: Every model in this rock");
-  expect(rates.find((row) => row.Name === "Published M6").ROP).toBe(2.0264);
+  near([rates.find((row) => row.Name === "Published M6").ROP], [2.0264], 5e-5);
   expect(rates.map((row) => row.Name)).toContain("HELIOS-Stack (study)");
 });

@@ -169,8 +169,8 @@ test("typed values, rebounds, a tilt test and scale give the worked checks", asy
   await app.go("#/strength");
   await app.fill({ JRC: "16,9", JCS: 96, "Residual friction angle": 29, "Normal stress": 5.7591 });
   expect([await app.figure("Peak shear strength"), await app.figure("Tangent c, φ")]).toEqual([
-    "6.779 MPa",
-    "1.760 MPa, 41.1°",
+    "6.78 MPa",
+    "1.76 MPa, 41.1°",
   ]);
   await expect(app.main()).toContainText("laboratory scale");
   await app.fill({ JRC: 10, JCS: 100, "Block size": 1, "Residual friction angle": 28 });

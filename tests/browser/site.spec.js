@@ -204,7 +204,7 @@ test("both jobs run in Firefox", async ({ site }, info) => {
     await page.goto(site.url);
     for (const [route, text, prompt, result] of [
       ["profiles", PROFILES, "Open joint profiles", "Profile results"],
-      ["forecast", DRIVE, "Open a planned drive", "68.76 days"],
+      ["forecast", DRIVE, "Open a planned drive", "68.8 days"],
       ["study", log(30), "Open a tunnel log", "Recommended model"],
     ]) {
       await page.evaluate((route) => location.assign(`#/${route}`), route);

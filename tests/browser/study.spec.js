@@ -55,6 +55,8 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   expect(await app.table("Equations ranked within each statistic")).toHaveLength(12);
   near([(await app.column("Weights of the stack", "Weight")).reduce((a, b) => a + b)], [1], 0.003);
   await app.go("#/study/models");
+  await app.unfold("More columns");
+  await app.click("Add all");
   expect(Object.keys((await app.table("Model comparison"))[0])).toEqual(
     expect.arrayContaining(["MAPE", "Willmott's d", "SD of RMSE", "Bias"]),
   );

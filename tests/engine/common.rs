@@ -51,6 +51,11 @@ pub fn figure(document: &Document, label: &str) -> String {
     all.into_iter().find(|figure| figure.label == label).unwrap_or_else(|| panic!("no figure {label}")).value.clone()
 }
 
+/// The hours of a forecast's sections in all, to two decimals.
+pub fn boring_hours(document: &Document) -> String {
+    format!("{:.2}", column(document, "Forecast by section", "Boring hours").iter().sum::<f64>())
+}
+
 /// The numbers in one column of a table.
 pub fn column(document: &Document, caption: &str, heading: &str) -> Vec<f64> {
     let table = document.tables().find(|table| table.caption == caption).unwrap();

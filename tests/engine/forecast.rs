@@ -272,7 +272,7 @@ fn a_study_is_the_automatic_model_only_with_skill_and_with_its_inputs() {
     let unsuited = desk.study(&desk.table(&own_input), linear_only).0;
     for (study, reason) in [(unskilled, "better than the mean"), (unsuited, "does not give Wear")] {
         let document = page(DRIVE, Some((&desk, study))).unwrap();
-        assert_eq!(figure(&document, "Boring hours"), "481.33");
+        assert_eq!(boring_hours(&document), "481.33");
         assert!(format!("{document:?}").contains(reason));
     }
 }
@@ -287,7 +287,7 @@ fn a_model_is_never_swapped_while_its_study_is_refitted_or_gone() {
     let mut hours = |model: ModelChoice, seed: u32| {
         project.forecast.settings.model = model;
         project.study.settings.seed = seed;
-        desk.show(project.forecast_part()).map(|document| figure(&document, "Boring hours"))
+        desk.show(project.forecast_part()).map(|document| boring_hours(&document))
     };
     let of_study = |id: &str| ModelChoice::OfStudy(1, ModelId(id.into()));
     assert_ne!(hours(of_study("m1"), 1).unwrap(), "481.33");

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+pub mod digits;
 mod error;
 pub mod linalg;
 mod mesh;

@@ -1,26 +1,6 @@
 //! Numbers, lists and names as a reader wants them.
 
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
-
-/// How many digits of a value are shown. Exports keep them all.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Digits {
-    /// This many digits after the decimal point.
-    Fixed(usize),
-    /// At most this many significant digits, but all of the whole ones.
-    Significant(usize),
-}
-
-impl Digits {
-    /// The value as a table shows it, or a dash if it is not finite.
-    pub fn format(self, value: f64) -> String {
-        match self {
-            Self::Fixed(decimals) => fixed(value, decimals),
-            Self::Significant(digits) => significant(value, digits),
-        }
-    }
-}
 
 /// This many decimals, or exponent form from 1e9 on. A value that is not finite shows as a dash.
 pub fn fixed(value: f64, decimals: usize) -> String {

@@ -110,6 +110,14 @@ impl Document {
         self.blocks.extend(other.blocks);
     }
 
+    /// The charts in reading order.
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.blocks.iter().flat_map(|block| match block {
+            Block::Charts(charts) => charts.as_slice(),
+            _ => &[],
+        })
+    }
+
     /// The table blocks in reading order, without the data of charts.
     pub fn tables(&self) -> impl Iterator<Item = &ResultTable> {
         self.blocks.iter().filter_map(|block| match block {

@@ -107,9 +107,19 @@ fn table_row(table: &ResultTable, band: &[usize], row: Option<usize>) -> String 
         let class = if column.numbers().is_some() { " class=\"n\"" } else { "" };
         match row {
             None => format!("<th scope=\"col\"{class}>{}</th>", escape(&column.heading)),
-            Some(row) if index == 0 => format!("<th scope=\"row\"{class}>{}</th>", escape(&column.shown(row))),
-            Some(row) => format!("<td{class}>{}</td>", escape(&column.shown(row))),
+            Some(row) if index == 0 => format!("<th scope=\"row\"{class}>{}</th>", content(column, row)),
+            Some(row) => format!("<td{class}>{}</td>", content(column, row)),
         }
     };
-    format!("<tr>{}</tr>", band.iter().map(cell).collect::<String>())
+    let class = if row.is_some() && row == table.highlighted { " class=\"highlighted\"" } else { "" };
+    format!("<tr{class}>{}</tr>", band.iter().map(cell).collect::<String>())
+}
+
+/// What a cell holds. A number carries its full value.
+fn content(column: &Column, row: usize) -> String {
+    let shown = column.shown(row);
+    match column.full_value(row) {
+        Some(value) => format!("<data value=\"{value}\">{shown}</data>"),
+        None => escape(&shown).into(),
+    }
 }

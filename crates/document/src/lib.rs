@@ -5,8 +5,12 @@
 mod blocks;
 pub mod chart;
 pub mod html;
+mod row;
+mod sort;
 mod table;
 pub mod workbook;
 
 pub use blocks::{Block, Document, Figure};
+pub use row::Row;
+pub use sort::Direction;
 pub use table::{Cells, Column, ResultTable};

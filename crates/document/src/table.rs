@@ -1,6 +1,7 @@
 //! A result table, described once for the page, CSV, the workbook and the report.
 
-use base::text::Digits;
+use crate::row::Row;
+use base::digits::Digits;
 use base::{Result, error};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,18 @@ pub struct ResultTable {
     pub footnote: String,
     /// Detail that the page keeps closed until it is wanted.
     pub folded: bool,
+    /// The row to look at first, such as the recommended model.
+    pub highlighted: Option<usize>,
+    /// The columns that name the rows for a chart, where that is not the first. The earliest with a name counts.
+    keys: Vec<Key>,
+}
+
+/// A column whose cells name rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Key {
+    /// What the rows are.
+    kind: String,
+    column: usize,
 }
 
 /// One quantity or label for every row of a table.
@@ -24,6 +37,8 @@ pub struct Column {
     pub heading: String,
     /// One for each row, from the top.
     pub cells: Cells,
+    /// The page leaves it out until the user adds it. Downloads and the report always have it.
+    pub is_optional: bool,
 }
 
 /// The contents of a column, which are all text or all numbers.
@@ -44,11 +59,29 @@ impl Column {
     /// The cell as it is shown.
     pub fn shown(&self, row: usize) -> String {
         match &self.cells {
-            Cells::Text { joined, ends } => {
-                let start = row.checked_sub(1).map_or(0, |before| ends[before]);
-                joined[start as usize..ends[row] as usize].into()
-            }
+            Cells::Text { .. } => self.text(row).into(),
             Cells::Numbers(values, digits) => digits.format(values[row]),
+        }
+    }
+
+    /// The cell of a column of text. Empty in a column of numbers.
+    pub(crate) fn text(&self, row: usize) -> &str {
+        let Cells::Text { joined, ends } = &self.cells else { return "" };
+        let start = row.checked_sub(1).map_or(0, |before| ends[before]);
+        &joined[start as usize..ends[row] as usize]
+    }
+
+    /// The cell's number with every digit. `None` for text, and for a cell without a value.
+    pub fn full_value(&self, row: usize) -> Option<String> {
+        let value = self.numbers()?[row];
+        value.is_finite().then(|| value.to_string())
+    }
+
+    /// How many cells it has.
+    pub(crate) fn rows(&self) -> usize {
+        match &self.cells {
+            Cells::Text { ends, .. } => ends.len(),
+            Cells::Numbers(values, _) => values.len(),
         }
     }
 
@@ -69,7 +102,14 @@ impl ResultTable {
 
     /// A table with no columns yet, for rows that are named by a number.
     pub fn empty(caption: impl Into<String>) -> Self {
-        Self { caption: caption.into(), columns: Vec::new(), footnote: String::new(), folded: false }
+        Self {
+            caption: caption.into(),
+            columns: Vec::new(),
+            footnote: String::new(),
+            folded: false,
+            highlighted: None,
+            keys: Vec::new(),
+        }
     }
 
     /// A table of labelled values.
@@ -95,19 +135,79 @@ impl ResultTable {
         self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::Fixed(decimals)))
     }
 
-    /// A column of five significant digits, for values of any size.
+    /// Adds a column of one quantity, of any size, with the decimals that suit it.
     pub fn number(self, heading: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::Significant(5)))
+        self.with_digits(heading.into(), values.into_iter().collect(), Digits::for_quantity)
     }
 
-    /// A column of the user's own numbers, which are shown with all their digits.
+    /// Adds a column whose rows are different quantities, with the decimals that the smallest needs.
+    pub fn mixed(self, heading: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        self.with_digits(heading.into(), values.into_iter().collect(), Digits::for_mixture)
+    }
+
+    /// Adds a column of the user's own numbers, with the decimals that they were given with.
     pub fn exact(self, heading: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::Significant(12)))
+        self.with_digits(heading.into(), values.into_iter().collect(), Digits::for_given)
+    }
+
+    fn with_digits(self, heading: String, values: Vec<f64>, choose: fn(&[f64]) -> Digits) -> Self {
+        let digits = choose(&values);
+        self.with(heading, Cells::Numbers(values, digits))
     }
 
     fn with(mut self, heading: String, cells: Cells) -> Self {
-        self.columns.push(Column { heading, cells });
+        self.columns.push(Column { heading, cells, is_optional: false });
         self
+    }
+
+    /// Makes the last column one that the page leaves out until the user adds it.
+    pub fn optional(mut self) -> Self {
+        if let Some(column) = self.columns.last_mut() {
+            column.is_optional = true;
+        }
+        self
+    }
+
+    /// Makes the last column name the rows for charts, as things of this kind.
+    pub fn naming(mut self, kind: &str) -> Self {
+        self.keys.push(Key { kind: kind.into(), column: self.columns.len() - 1 });
+        self
+    }
+
+    /// Marks the row to look at first.
+    pub fn highlight(self, row: usize) -> Self {
+        Self { highlighted: Some(row), ..self }
+    }
+
+    /// Each column that names the rows, after the kind of thing that it names.
+    fn keys(&self) -> Vec<(&str, &Column)> {
+        if self.keys.is_empty() {
+            return self.columns.iter().take(1).map(|column| (column.heading.as_str(), column)).collect();
+        }
+        self.keys.iter().map(|key| (key.kind.as_str(), &self.columns[key.column])).collect()
+    }
+
+    /// What the rows are, which decides the charts that share their picks.
+    pub fn row_kind(&self) -> &str {
+        self.keys().first().map_or("", |(kind, _)| kind)
+    }
+
+    /// What picking the row at an index picks. `None` if it has no name.
+    pub fn row(&self, index: usize) -> Option<Row> {
+        self.keys().into_iter().find_map(|(kind, column)| {
+            let name = column.full_value(index).unwrap_or_else(|| column.text(index).into());
+            (!name.is_empty()).then(|| Row::new(kind, name))
+        })
+    }
+
+    /// The place among `indices` of the first row that is the picked one.
+    pub fn find(&self, picked: &Row, indices: &[usize]) -> Option<usize> {
+        let (_, column) = self.keys().into_iter().find(|(kind, _)| *kind == picked.kind)?;
+        let number = picked.name.parse().unwrap_or(f64::NAN);
+        indices.iter().position(|&index| match column.numbers() {
+            Some(values) => values[index] == number,
+            None => column.text(index) == picked.name,
+        })
     }
 
     /// Sets the remark below the table, replacing any earlier one.
@@ -122,11 +222,7 @@ impl ResultTable {
 
     /// The length of the first column, not counting its heading.
     pub fn rows(&self) -> usize {
-        match self.columns.first().map(|column| &column.cells) {
-            Some(Cells::Text { ends, .. }) => ends.len(),
-            Some(Cells::Numbers(values, _)) => values.len(),
-            None => 0,
-        }
+        self.columns.first().map_or(0, Column::rows)
     }
 
     /// CSV with every digit kept, and a byte-order mark so that Excel reads it as UTF-8.
@@ -137,8 +233,7 @@ impl ResultTable {
         writer.write_record(headings).map_err(|e| failed(e.to_string()))?;
         for row in 0..self.rows() {
             let cells = self.columns.iter().map(|column| match column.numbers() {
-                Some(values) if values[row].is_finite() => values[row].to_string(),
-                Some(_) => String::new(),
+                Some(_) => column.full_value(row).unwrap_or_default(),
                 None => inert(column.shown(row)),
             });
             writer.write_record(cells).map_err(|e| failed(e.to_string()))?;

@@ -2,7 +2,7 @@
 
 use crate::blocks::{Block, Document};
 use crate::table::{Cells, ResultTable};
-use base::text::Digits;
+use base::digits::Digits;
 use base::{Result, error};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 

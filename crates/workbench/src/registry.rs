@@ -38,6 +38,7 @@ const JOBS: &[Handler] = &[
     handler::<project::Report>(),
     handler::<project::Export>(),
     handler::<project::TableCsv>(),
+    handler::<project::TableOrder>(),
 ];
 
 /// Runs an encoded job and returns its encoded `Result`.

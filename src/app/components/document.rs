@@ -1,18 +1,29 @@
 //! A document's blocks on the page.
 
 use super::basics::{copy_button, folded};
+use super::choices::Choices;
 use super::{chart, table};
 use base::Level;
-use document::{Block, Document, Figure};
+use document::{Block, Document, Figure, ResultTable};
 use leptos::prelude::*;
 use std::sync::Arc;
 
+/// One headline result, as a term and its definitions.
 fn figure(figure: &Figure) -> impl IntoView + use<> {
     let Figure { label, value, detail } = figure.clone();
     view! { <div><dt>{label}</dt><dd class="value">{value}</dd><dd>{detail}</dd></div> }
 }
 
-fn block(block: &Block) -> AnyView {
+/// A table, closed at first if it is detail. Its rows can be picked if one of the document's charts draws them.
+fn linked_table(result: &ResultTable, document: &Document, choices: Choices) -> AnyView {
+    let is_linked = document.charts().any(|chart| chart.draws(result.row_kind()));
+    let shared = Arc::new(result.clone());
+    let table = move || table::view(shared.clone(), choices, is_linked);
+    if result.folded { folded(result.caption.clone(), table) } else { table() }
+}
+
+/// One block of a document.
+fn block(block: &Block, document: &Document, choices: Choices) -> AnyView {
     match block {
         Block::Heading(text) => view! { <h2>{text.clone()}</h2> }.into_any(),
         Block::Text(text) => view! { <p>{text.clone()}</p> }.into_any(),
@@ -23,13 +34,10 @@ fn block(block: &Block) -> AnyView {
             let role = (notice.level == Level::Error).then_some("alert");
             view! { <div class=format!("notice {}", notice.label())><p role=role><b>{notice.label()} ". "</b>{notice.text.to_string()}</p></div> }.into_any()
         }
-        Block::Table(result) if result.folded => {
-            let result = Arc::new(result.clone());
-            folded(result.caption.clone(), move || table::view(result.clone()))
-        }
-        Block::Table(result) => table::view(Arc::new(result.clone())),
+        Block::Table(result) => linked_table(result, document, choices),
         Block::Charts(charts) => {
-            view! { <div class="charts">{charts.iter().cloned().map(chart::view).collect_view()}</div> }.into_any()
+            let charts = charts.iter().map(|chart| chart::view(chart.clone(), choices));
+            view! { <div class="charts">{charts.collect_view()}</div> }.into_any()
         }
         Block::Equation { label, text, spreadsheet } => {
             let formula = spreadsheet.clone();
@@ -38,6 +46,7 @@ fn block(block: &Block) -> AnyView {
     }
 }
 
-pub fn view(document: &Document) -> AnyView {
-    document.blocks.iter().map(block).collect::<Vec<_>>().into_any()
+/// All the blocks. Their charts and tables share `choices`.
+pub fn view(document: &Document, choices: Choices) -> AnyView {
+    document.blocks.iter().map(|each| block(each, document, choices)).collect::<Vec<_>>().into_any()
 }

@@ -2,6 +2,7 @@
 
 mod basics;
 mod chart;
+mod choices;
 mod data_input;
 mod display;
 mod document;

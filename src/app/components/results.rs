@@ -1,6 +1,7 @@
 //! A block of results that follows the project: it runs its part again whenever that changes.
 
 use super::basics::{alert, button};
+use super::choices::Choices;
 use super::document;
 use crate::services::activity::{Activity, State};
 use crate::services::parts;
@@ -22,6 +23,7 @@ type PartOf = Box<dyn Fn(&Project) -> Option<Part> + Send + Sync>;
 /// `choices` receives what the part offers to pick among.
 pub fn results_with(part: PartOf, choices: RwSignal<Vec<String>>) -> AnyView {
     let (workspace, activity, again) = (Workspace::get(), Activity::new("Calculating"), Trigger::new());
+    let chosen = Choices::default();
     let part = Memo::new(move |_| part(&workspace.project.read()));
     let (shown, stale) = (RwSignal::new(None::<Arc<Document>>), RwSignal::new(false));
     let show = move |output: Shown| {
@@ -45,7 +47,7 @@ pub fn results_with(part: PartOf, choices: RwSignal<Vec<String>>) -> AnyView {
         match ended.get() {
         Some(State::Failed(text)) => alert(text, ().into_any()),
         Some(_) => view! { <div class="notice Note"><p>"Cancelled."</p>{button("Calculate again", move || again.notify())}</div> }.into_any(),
-        None => shown.get().map(|shown| untrack(|| document::view(&shown))).into_any(),
+        None => shown.get().map(|shown| untrack(|| document::view(&shown, chosen))).into_any(),
     }
     };
     // Results of earlier inputs keep their room, so that the page does not jump, but are not left to be read.

@@ -42,18 +42,19 @@ export class App {
   open = (files) => this.after(this.choose(files));
   figure = (label) => this.page.locator(`dt:text-is("${label}") + dd`).innerText();
   chart = (title) => this.page.locator("figure", { has: this.page.locator(`figcaption:has-text("${title}")`) }).first();
+  tableNode = (caption) => this.page.locator(`table:has(> caption:text-is("${caption}"))`);
 
   async fill(values) {
     for (const [label, value] of Object.entries(values)) await this.field(label).fill(String(value));
     await settled(this.page);
   }
 
-  /** A table's rows as objects, keyed by headings without their brackets. Numbers are numbers. */
+  /** A table's rows as objects, keyed by headings without their brackets. Numbers are numbers, with every digit. */
   async table(caption) {
-    const table = this.page.locator(`table:has(> caption:text-is("${caption}"))`);
+    const table = this.tableNode(caption);
     await expect(table).toBeVisible();
     const [headings, ...rows] = await table.evaluate((node) =>
-      [...node.rows].map((row) => [...row.cells].map((cell) => cell.textContent)),
+      [...node.rows].map((row) => [...row.cells].map((cell) => cell.querySelector("data")?.value ?? cell.textContent)),
     );
     const value = (text) => (text !== "" && Number.isFinite(Number(text)) ? Number(text) : text);
     return rows.map((cells) =>

@@ -24,6 +24,50 @@ pub struct Axis {
     pub categories: Vec<String>,
     /// Named places to show instead of ticks.
     pub marks: Vec<(f64, String)>,
+    /// The category that is shaded, on the y axis.
+    pub highlighted: Option<usize>,
+    /// Scales side by side, each one unit long, in place of a single one.
+    pub panels: Vec<Panel>,
+}
+
+/// One of several scales that share an axis.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Panel {
+    /// The quantity and its unit.
+    pub label: String,
+    /// The values at its two ends.
+    pub range: Span,
+}
+
+impl Panel {
+    /// The part of the axis that the panel at an index takes, short of the gaps to its neighbours.
+    pub(super) fn room(index: usize) -> Span {
+        Span::new(index as f64 + 0.03, index as f64 + 0.97)
+    }
+
+    /// Where on the axis a value lies, if this is the panel at `index`.
+    pub(super) fn place(&self, index: usize, value: f64) -> f64 {
+        Self::room(index).at((value - self.range.low) / self.range.width())
+    }
+
+    /// The value at a place on the axis, if this is the panel at `index`.
+    fn value(&self, index: usize, place: f64) -> f64 {
+        let room = Self::room(index);
+        let value = self.range.at((place - room.low) / room.width());
+        // Going to the axis and back leaves a rounding error, which would show where the value is zero.
+        if value.abs() < 1e-12 * self.range.width() { 0.0 } else { value }
+    }
+
+    /// The ticks of the panel at `index`, within what is `seen` of the axis.
+    fn ticks(&self, index: usize, seen: Span, most: usize) -> Vec<(f64, String)> {
+        let [low, high] = [seen.low, seen.high].map(|end| Self::room(index).clamp(end));
+        if low >= high {
+            return Vec::new();
+        }
+        let values = Span::new(self.value(index, low), self.value(index, high));
+        let ticks = Axis::default().ticks(values, (most as f64 * (high - low) / seen.width()) as usize);
+        ticks.into_iter().map(|(value, text)| (self.place(index, value), text)).collect()
+    }
 }
 
 impl<T: AsRef<str>> From<T> for Axis {
@@ -48,15 +92,44 @@ impl Axis {
         Self { zero: true, ..self }
     }
 
-    /// The name of the category at a value, or else the value to five digits.
-    pub(super) fn describe(&self, value: f64) -> String {
-        self.categories.get(value.round() as usize).cloned().unwrap_or_else(|| significant(value, 5))
+    /// The name of the category at a place, if there is one.
+    pub(super) fn category(&self, place: f64) -> Option<&String> {
+        self.categories.get((place + 0.5) as usize)
+    }
+
+    /// The value of the data for one in drawing units.
+    pub(super) fn value_of(&self, drawn: f64) -> f64 {
+        if self.log { 10f64.powf(drawn) } else { drawn }
+    }
+
+    /// The label and the value at a place, which are those of its panel if the axis has panels.
+    pub(super) fn reading(&self, place: f64) -> (&str, f64) {
+        let index = place as usize;
+        self.panels.get(index).map_or((&self.label, place), |panel| (&panel.label, panel.value(index, place)))
+    }
+
+    /// The category at a place, or else a text such as "Chainage 412 m". The closer the range `seen`, the more digits.
+    pub(super) fn describe(&self, place: f64, seen: Span) -> String {
+        if let Some(name) = self.category(place) {
+            return name.clone();
+        }
+        let (label, value) = self.reading(place);
+        let closeness = if self.log { 0.0 } else { (place.abs() / seen.width()).log10().ceil() };
+        let number = significant(value, 3 + (closeness as usize).min(9));
+        match label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")) {
+            Some((quantity, "°")) => format!("{quantity} {number}°"),
+            Some((quantity, unit)) => format!("{quantity} {number} {unit}"),
+            None => format!("{label} {number}"),
+        }
     }
 
     /// The range to show, in drawing units: logarithms on a log axis.
     pub(super) fn range(&self, values: Vec<f64>) -> Span {
         if !self.categories.is_empty() {
             return Span::new(-0.5, self.categories.len() as f64 - 0.5);
+        }
+        if !self.panels.is_empty() {
+            return Span::new(0.0, self.panels.len() as f64);
         }
         let drawn = values.into_iter().map(|v| if self.log { v.log10() } else { v });
         // Larger values would overflow the arithmetic of ticks.
@@ -73,10 +146,14 @@ impl Axis {
     /// Positions in drawing units, with their labels.
     pub(super) fn ticks(&self, range: Span, most: usize) -> Vec<(f64, String)> {
         if !self.categories.is_empty() {
-            return self.categories.iter().enumerate().map(|(i, name)| (i as f64, name.clone())).collect();
+            let places = (0..self.categories.len()).filter(|&place| range.contains(place as f64));
+            return places.map(|place| (place as f64, self.categories[place].clone())).collect();
         }
         if !self.marks.is_empty() {
-            return self.marks.clone();
+            return self.marks.iter().filter(|(place, _)| range.contains(*place)).cloned().collect();
+        }
+        if !self.panels.is_empty() {
+            return self.panels.iter().enumerate().flat_map(|(index, panel)| panel.ticks(index, range, most)).collect();
         }
         let round = |low: f64, high: f64| -> Vec<f64> {
             // plotters takes a range narrower than 2e-16 for a point, and a permeability in m² is that small.

@@ -1,8 +1,7 @@
 //! What a chart holds, and how it is put together.
 
-use super::axis::{Axis, X, Y};
+use super::axis::{Axis, X};
 use super::thin;
-use crate::table::ResultTable;
 use base::stats::{self, Span};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +22,19 @@ pub struct Chart {
     pub shape: Shape,
     /// One unit is as long on both axes.
     pub true_scale: bool,
+    /// What its named points, categories or stretches are. A table whose first heading is the same shares their picks.
+    pub row_kind: String,
+    /// Named parts of the x axis, such as the sections of a drive.
+    pub stretches: Vec<Stretch>,
+}
+
+/// A named part of a linear x axis.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stretch {
+    /// The name of its row in a table.
+    pub name: String,
+    /// From its lower x to its higher.
+    pub x: Span,
 }
 
 /// The room that a chart takes on the page.
@@ -50,9 +62,19 @@ pub struct Series {
     /// An index into the palette, or `None` for neutral grey.
     pub colour: Option<usize>,
     /// A NaN point breaks a line.
+    #[serde(with = "base::packed")]
     pub points: Vec<[f64; 2]>,
+    /// The row that each point stands for. Empty where the points are no rows.
+    pub names: Vec<String>,
     /// It only helps the eye, and so is in neither the data table nor the hover text.
     pub is_guide: bool,
+}
+
+impl Series {
+    /// A series of data whose points have no names.
+    pub(super) fn new(name: &str, mark: Mark, colour: Option<usize>, points: Vec<[f64; 2]>) -> Self {
+        Self { name: name.into(), mark, colour, points, names: Vec::new(), is_guide: false }
+    }
 }
 
 /// The ways to draw a series.
@@ -60,6 +82,8 @@ pub struct Series {
 pub enum Mark {
     /// A solid line through the points, in their order.
     Line,
+    /// A solid line through measured points, which show once the view is close enough.
+    Trace,
     /// A dashed line through the points, in their order.
     Dashes,
     /// A faint line, one of many.
@@ -142,6 +166,8 @@ impl Chart {
             field: None,
             shape: Shape::Normal,
             true_scale: false,
+            row_kind: "Name".into(),
+            stretches: Vec::new(),
         }
     }
 
@@ -163,11 +189,12 @@ impl Chart {
     /// Adds a series, thinned to what a screen can show.
     pub fn add(mut self, name: &str, mark: Mark, colour: impl Into<Option<usize>>, points: Vec<[f64; 2]>) -> Self {
         let points = match mark {
-            Mark::Line | Mark::Dashes | Mark::Hair | Mark::Band => thin::line(points),
-            Mark::Dots => thin::scatter(points),
+            Mark::Line | Mark::Dashes | Mark::Hair | Mark::Band => thin::line(points, thin::MOST_DRAWN),
+            Mark::Trace => thin::line(points, thin::MOST_TRACED),
+            Mark::Dots => stats::pick(&points, &thin::scatter(&points)),
             Mark::Columns(_) | Mark::Bars { .. } => points,
         };
-        self.series.push(Series { name: name.into(), mark, colour: colour.into(), points, is_guide: false });
+        self.series.push(Series::new(name, mark, colour.into(), points));
         self
     }
 
@@ -198,6 +225,36 @@ impl Chart {
     /// Adds points that are not joined. `colour` indexes the palette, and `None` is grey.
     pub fn dots(self, name: &str, colour: impl Into<Option<usize>>, points: Vec<[f64; 2]>) -> Self {
         self.add(name, Mark::Dots, colour, points)
+    }
+
+    /// Adds a dot for each of some rows. `row_name` says what the point at a place in `points` is called.
+    pub fn named_dots(
+        mut self,
+        name: &str,
+        colour: impl Into<Option<usize>>,
+        points: &[[f64; 2]],
+        row_name: impl Fn(usize) -> String,
+    ) -> Self {
+        let kept = thin::scatter(points);
+        let series = Series::new(name, Mark::Dots, colour.into(), stats::pick(points, &kept));
+        self.series.push(Series { names: kept.into_iter().map(row_name).collect(), ..series });
+        self
+    }
+
+    /// Says what the named points, categories or stretches are: the first heading of their table.
+    pub fn of_rows(self, kind: &str) -> Self {
+        Self { row_kind: kind.into(), ..self }
+    }
+
+    /// Names the parts of the x axis. Pointing anywhere in one then reads the last series there.
+    pub fn stretches(self, stretches: Vec<Stretch>) -> Self {
+        Self { stretches, ..self }
+    }
+
+    /// Shades the category at this place of the y axis, as the one to look at first.
+    pub fn highlight(mut self, category: Option<usize>) -> Self {
+        self.y.highlighted = category;
+        self
     }
 
     /// Shades the area between two edges that run in the same direction.
@@ -245,7 +302,7 @@ impl Chart {
         let category_height = 14 + 7 * named.clamp(1, 4);
         let plot = match (self.shape, self.y.categories.len() as u32) {
             (Shape::Small, _) => 200,
-            (Shape::Tall, _) => width.clamp(320, 640),
+            (Shape::Tall, _) => width.clamp(320, if self.x.panels.is_empty() { 640 } else { 720 }),
             (Shape::Polar, _) => width.clamp(300, 440),
             (_, 0) if self.field.is_some() => (width * 2 / 3).clamp(280, 460),
             (_, 0) => 320,
@@ -274,46 +331,4 @@ impl Chart {
         }
         stats::finite(values)
     }
-
-    /// The drawn values, for readers who cannot see the drawing and for download.
-    pub fn table(&self) -> ResultTable {
-        let rows = self.data_rows();
-        let caption = format!("Data of the chart: {}", self.title);
-        let mut table = ResultTable::new(caption, "Series", rows.iter().map(|row| row.name));
-        for (place, axis) in [(X, &self.x), (Y, &self.y)] {
-            let values = rows.iter().map(|row| row.point[place]);
-            table = match axis.categories.is_empty() {
-                true => table.number(&axis.label, values),
-                false => table.text("Name", values.map(|value| axis.describe(value))),
-            };
-        }
-        match &self.field {
-            Some(field) => table.number(&field.label, rows.iter().map(|row| row.field_value)),
-            None => table,
-        }
-    }
-
-    /// A row for each point of the data, and then for each cell of the field.
-    fn data_rows(&self) -> Vec<DataRow<'_>> {
-        let mut rows = Vec::new();
-        for series in self.data() {
-            let name = if series.name.is_empty() { &self.title } else { &series.name };
-            let points = series.points.iter().filter(|[_, y]| y.is_finite());
-            rows.extend(points.map(|&point| DataRow { name, point, field_value: f64::NAN }));
-        }
-        if let Some(field) = &self.field {
-            for (index, &value) in field.values.iter().enumerate() {
-                rows.push(DataRow { name: &field.label, point: field.centre(index), field_value: value.into() });
-            }
-        }
-        rows
-    }
-}
-
-/// One row of a chart's data table.
-struct DataRow<'a> {
-    name: &'a str,
-    point: [f64; 2],
-    /// NaN for a point of a series.
-    field_value: f64,
 }

@@ -3,14 +3,17 @@
 use super::axis::{X, Y};
 use base::stats::Span;
 
-const MOST_POINTS: usize = 3000;
+/// No line is drawn through more points than this.
+pub const MOST_DRAWN: usize = 3000;
+/// A trace keeps this many points, for the views that are zoomed in on it.
+pub const MOST_TRACED: usize = 50_000;
 
 /// Keeps the lowest and highest point of each short stretch, and the breaks.
-pub fn line(points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
-    if points.len() <= MOST_POINTS {
+pub fn line(points: Vec<[f64; 2]>, most: usize) -> Vec<[f64; 2]> {
+    if points.len() <= most {
         return points;
     }
-    points.chunks(points.len().div_ceil(MOST_POINTS / 2)).flat_map(extremes).collect()
+    points.chunks(points.len().div_ceil(most / 2)).flat_map(extremes).collect()
 }
 
 /// The lowest point, the highest and the last break of a stretch, in their order.
@@ -34,22 +37,24 @@ fn extremes(stretch: &[[f64; 2]]) -> Vec<[f64; 2]> {
     kept.into_iter().map(|i| stretch[i]).collect()
 }
 
-/// Keeps one point in each cell of a grid, so that outliers survive.
-pub fn scatter(mut points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+/// The places of the points to keep: one in each cell of a grid, so that outliers survive.
+pub fn scatter(points: &[[f64; 2]]) -> Vec<usize> {
     const CELLS: usize = 64;
-    if points.len() <= MOST_POINTS / 2 {
-        return points;
+    let mut kept: Vec<usize> = (0..points.len()).collect();
+    if points.len() <= MOST_DRAWN / 2 {
+        return kept;
     }
     let [x_span, y_span] = [X, Y].map(|axis| Span::of(points.iter().map(|point| point[axis])));
     let cell = |value: f64, span: Span| (((value - span.low) / span.width() * CELLS as f64) as usize).min(CELLS - 1);
     let mut taken = vec![false; CELLS * CELLS];
-    points.retain(|&[x, y]| {
+    kept.retain(|&place| {
+        let [x, y] = points[place];
         let index = cell(y, y_span) * CELLS + cell(x, x_span);
         let is_first = !taken[index];
         taken[index] = true;
         is_first
     });
-    points
+    kept
 }
 
 #[cfg(test)]
@@ -57,8 +62,9 @@ mod tests {
     #[test]
     fn a_spike_survives_in_a_million_points() {
         let points: Vec<_> = (0..1_000_000).map(|i| [f64::from(i), if i == 123_457 { 9.0 } else { 0.0 }]).collect();
-        for thinned in [super::line(points.clone()), super::scatter(points)] {
-            assert!(thinned.len() <= super::MOST_POINTS);
+        let scattered = base::stats::pick(&points, &super::scatter(&points));
+        for thinned in [super::line(points, super::MOST_DRAWN), scattered] {
+            assert!(thinned.len() <= super::MOST_DRAWN);
             assert!(thinned.contains(&[123_457.0, 9.0]));
         }
     }

@@ -31,7 +31,7 @@ pub use kind::Kind;
 pub use list::OpenAmong;
 pub use open::{FORMAT, SavedProject};
 pub use part::Part;
-pub use report::{Export, Report, ReportFormat, TableCsv};
+pub use report::{Export, Report, ReportFormat, TableCsv, TableOrder};
 pub use revise::{Revise, Revised};
 pub use sections::Section;
 pub use state::{Details, JointSet, Project};

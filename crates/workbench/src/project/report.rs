@@ -253,3 +253,16 @@ impl Job for TableCsv {
         context.store_file(self.0.to_csv()?)
     }
 }
+
+/// Sorts the rows of a table of results by one of its columns.
+#[derive(Serialize, Deserialize)]
+pub struct TableOrder(pub document::Column, pub document::Direction);
+
+impl Job for TableOrder {
+    const NAME: &str = "TableOrder";
+    type Output = Vec<usize>;
+
+    fn run(self, _: &Context) -> Result<Vec<usize>> {
+        Ok(self.0.order(self.1))
+    }
+}

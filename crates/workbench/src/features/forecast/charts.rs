@@ -2,7 +2,7 @@
 
 use base::stats::{Span, order, pick};
 use document::Document;
-use document::chart::{Axis, Chart};
+use document::chart::{Axis, Chart, Stretch};
 use rock::tunnel::forecast::{Forecast, percentiles};
 use rock::tunnel::{Drive, Section};
 
@@ -18,6 +18,13 @@ fn steps(sections: &[Section], value: impl Fn(usize) -> f64) -> Vec<[f64; 2]> {
         .enumerate()
         .flat_map(|(i, section)| [[section.from_m, value(i)], [section.to_m, value(i)]])
         .collect()
+}
+
+/// Makes a chart against chainage name the section under the pointer, and share its picks with the tables.
+fn by_section(chart: Chart, sections: &[Section]) -> Chart {
+    let stretch =
+        |section: &Section| Stretch { name: section.name.clone(), x: Span::of([section.from_m, section.to_m]) };
+    chart.of_rows("Section").stretches(sections.iter().map(stretch).collect())
 }
 
 /// The rate along the drive, with its interval where one is known.
@@ -64,6 +71,7 @@ fn duration_chart(forecast: &Forecast) -> Chart {
 fn drivers_chart(forecast: &Forecast) -> Chart {
     let (names, widths): (Vec<String>, Vec<f64>) = forecast.drivers.iter().cloned().unzip();
     Chart::bars("What drives the uncertainty", "Days from P10 to P90, each source alone", &names, &[("", widths)])
+        .of_rows("Source")
 }
 
 /// The eight sections with the largest share of the variance.
@@ -77,12 +85,13 @@ fn shares_chart(sections: &[Section], forecast: &Forecast) -> Chart {
         &names,
         &[("", shares)],
     )
+    .of_rows("Section")
 }
 
 /// Adds every chart. `before` is the forecast without recalibration, if some rates are measured.
 pub(super) fn charts(drive: &Drive, forecast: &Forecast, before: Option<&Forecast>, document: &mut Document) {
-    document.chart(rate_chart(&drive.sections, forecast, before));
-    document.chart(time_chart(forecast, before));
+    document.chart(by_section(rate_chart(&drive.sections, forecast, before), &drive.sections));
+    document.chart(by_section(time_chart(forecast, before), &drive.sections));
     document.chart(duration_chart(forecast));
     document.chart(drivers_chart(forecast));
     document.chart(shares_chart(&drive.sections, forecast));

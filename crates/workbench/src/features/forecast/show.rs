@@ -30,6 +30,11 @@ fn named(drive: &Drive, sections: &[usize]) -> String {
     list(&sections.iter().map(|&section| &drive.sections[section].name).collect::<Vec<_>>(), 8)
 }
 
+/// A duration to three digits: "446 days", "68.8 days".
+fn in_days(days: f64) -> String {
+    format!("{} days", significant(days, 3))
+}
+
 /// The duration, its percentiles and the boring hours.
 fn headline(drive: &Drive, forecast: &Forecast, settings: &forecast::Settings, model: &str) -> [Figure; 5] {
     let per_day = settings.boring_per_day(None);
@@ -37,17 +42,16 @@ fn headline(drive: &Drive, forecast: &Forecast, settings: &forecast::Settings, m
     let [p10, p50, p90] = percentiles(&forecast.days);
     let working =
         format!("At {} % utilisation and {} hours a day", settings.utilisation_percent, settings.hours_per_day);
-    let percentile =
-        |name: &str, days: f64, detail: &str| Figure::new(name, format!("{} days", fixed(days, 1)), detail);
+    let percentile = |name: &str, days: f64, detail: &str| Figure::new(name, in_days(days), detail);
     let advance = fixed(drive.length_m() / hours * per_day, 1);
     [
-        Figure::new("Duration", format!("{} days", fixed(hours / per_day, 2)), working),
+        Figure::new("Duration", in_days(hours / per_day), working),
         percentile("P10", p10, "One draw in ten is quicker"),
         percentile("P50", p50, "The middle draw"),
         percentile("P90", p90, "One draw in ten is slower"),
         Figure::new(
             "Boring hours",
-            fixed(hours, 2),
+            significant(hours, 3),
             format!("{} m by {model}, {advance} m a day", significant(drive.length_m(), 6)),
         ),
     ]

@@ -8,7 +8,7 @@ use crate::intake::{Variable, published_inputs};
 use crate::present::given;
 use base::Result;
 use base::stats::Span;
-use base::text::{count, fixed};
+use base::text::{count, fixed, significant};
 use document::{Document, ResultTable};
 use rock::tunnel::checks::CrossCheck;
 use rock::tunnel::forecast::{Forecast, percentiles};
@@ -36,8 +36,8 @@ pub(super) fn section_table(
         status.map(String::from).into_iter().chain(flags[i].iter().cloned()).collect::<Vec<_>>().join("; ")
     };
     ResultTable::new("Forecast by section", "Section", sections.iter().map(|section| &section.name))
-        .fixed("ROP (m/h)", 4, rates.iter().copied())
-        .fixed("Boring hours", 2, hours.iter().copied())
+        .fixed("ROP (m/h)", 2, rates.iter().copied())
+        .number("Boring hours", hours.iter().copied())
         .fixed("Lower (m/h)", 2, end(|span| span.low))
         .fixed("Upper (m/h)", 2, end(|span| span.high))
         .number("Length (m)", sections.iter().map(Section::length_m))
@@ -46,7 +46,7 @@ pub(super) fn section_table(
             1,
             sections.iter().zip(hours).map(|(section, hours)| section.length_m() / hours * per_day),
         )
-        .fixed("Days", 2, hours.iter().map(|hours| hours / per_day))
+        .fixed("Days", 1, hours.iter().map(|hours| hours / per_day))
         .text("Flags", (0..sections.len()).map(remarks))
 }
 
@@ -72,8 +72,8 @@ pub(super) fn cross_checks(settings: &Settings, table: &DriveTable, own: CrossCh
     let mut results = ResultTable::new("Cross-checks", "Section", drive.sections.iter().map(|section| &section.name));
     let mut totals = Vec::new();
     for CrossCheck { method, rates, hours } in [own, CrossCheck::by_yagiz(drive, &ground)].into_iter().chain(by_csm) {
-        totals.push(format!("{method} {}", fixed(hours, 1)));
-        results = results.fixed(format!("{method} (m/h)"), 3, rates);
+        totals.push(format!("{method} {}", significant(hours, 3)));
+        results = results.fixed(format!("{method} (m/h)"), 2, rates);
     }
     let alphas = (0..drive.sections.len()).map(|section| ground.property(section, Property::Alpha));
     let footnote = format!("Boring hours in all, without recalibration: {}. {csm}", totals.join(", "));
@@ -87,8 +87,8 @@ pub(super) fn recalibration(before: &Forecast, after: &Forecast) -> ResultTable 
     let footnote = "The site factor is the model's hours over the measured hours on the bored sections. It \
         multiplies the rate on the rest, and is less certain the less has been bored.";
     ResultTable::new("Recalibration to the measured rates", "Forecast", ["Before", "After"])
-        .fixed("Site factor", 3, both.map(|forecast| forecast.site_factor))
-        .fixed("Total hours", 1, both.map(|forecast| forecast.hours.iter().sum()))
+        .fixed("Site factor", 2, both.map(|forecast| forecast.site_factor))
+        .fixed("Total hours", 0, both.map(|forecast| forecast.hours.iter().sum()))
         .fixed("P10 (days)", 1, days(0))
         .fixed("P50 (days)", 1, days(1))
         .fixed("P90 (days)", 1, days(2))
@@ -100,11 +100,11 @@ pub(super) fn duration_tables(forecast: &Forecast, per_day: f64, document: &mut 
     let best = forecast.hours.iter().sum::<f64>() / per_day;
     let [p10, p50, p90] = percentiles(&forecast.days);
     let duration = ResultTable::new("Duration of the drive", "Estimate", ["Best estimate", "P10", "P50", "P90"]);
-    document.table(duration.fixed("Working days", 2, [best, p10, p50, p90]).folded());
+    document.table(duration.fixed("Working days", 1, [best, p10, p50, p90]).folded());
     let drivers =
         ResultTable::new("Sources of uncertainty", "Source", forecast.drivers.iter().map(|(source, _)| source));
     document
-        .table(drivers.fixed("P10 to P90, alone (days)", 2, forecast.drivers.iter().map(|&(_, days)| days)).folded());
+        .table(drivers.fixed("P10 to P90, alone (days)", 1, forecast.drivers.iter().map(|&(_, days)| days)).folded());
 }
 
 /// The inputs as the model took them, with their ranges where any is given.

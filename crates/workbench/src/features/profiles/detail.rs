@@ -8,7 +8,7 @@ use base::Result;
 use base::random::Seed;
 use base::stats::{self, Span};
 use base::text::{count, fixed, significant};
-use document::chart::{Axis, Chart, Shape};
+use document::chart::{Axis, Chart, Mark, Shape};
 use document::{Document, ResultTable};
 use rock::roughness::equations::{BARTON_JRC, EQUATIONS};
 use rock::roughness::{Analysis, Statistic, synthetic};
@@ -17,7 +17,7 @@ use rock::roughness::{Analysis, Statistic, synthetic};
 fn drawings(analysis: &Analysis, measured: &[[f64; 2]], true_scale: bool, document: &mut Document) {
     let chart = |title: String| Chart::new(title, "x (mm)", "Height (mm)").true_scale(true_scale);
     let label = |name: &'static str, shown: bool| if shown { name } else { "" };
-    let as_measured = chart(format!("{} as measured", analysis.name)).line("", None, measured.to_vec());
+    let as_measured = chart(format!("{} as measured", analysis.name)).add("", Mark::Trace, None, measured.to_vec());
     document.chart(as_measured.dots(label("Spike", !analysis.spikes.is_empty()), 1, analysis.spikes.clone()));
     let heights = Span::of(analysis.profile.points().iter().map(|point| point[1]));
     let edges = analysis
@@ -26,8 +26,9 @@ fn drawings(analysis: &Analysis, measured: &[[f64; 2]], true_scale: bool, docume
         .skip(1)
         .take(60)
         .flat_map(|window| [heights.low, heights.high, f64::NAN].map(|y| [window.start_mm, y]));
-    let levelled = chart(format!("{} as prepared, turned by {}°", analysis.name, fixed(-analysis.tilt_deg, 2))).line(
+    let levelled = chart(format!("{} as prepared, turned by {}°", analysis.name, fixed(-analysis.tilt_deg, 1))).add(
         "",
+        Mark::Trace,
         0,
         analysis.profile.outline(),
     );
@@ -45,7 +46,7 @@ fn by_equation(analysis: &Analysis, document: &mut Document) {
             EQUATIONS.iter().map(|equation| equation.name()),
         )
         .text("Equation", EQUATIONS.iter().map(|equation| equation.text))
-        .fixed("Value", 2, analysis.jrc)
+        .fixed("Value", 1, analysis.jrc)
         .text("Standing", (0..EQUATIONS.len()).map(|index| analysis.standing(index)))
         .footnote(footnote),
     );

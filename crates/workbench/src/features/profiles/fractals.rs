@@ -79,7 +79,7 @@ fn dimension_table(analysis: &Analysis, dimensions: [f64; 3]) -> ResultTable {
     ];
     ResultTable::new(format!("Fractal dimension of {}", analysis.name), "Method", METHODS.map(|method| method.name))
         .fixed("D", 4, dimensions)
-        .fixed("Fractal JRC", 2, [lee.unwrap_or(f64::NAN), f64::NAN, stigsson])
+        .fixed("Fractal JRC", 1, [lee.unwrap_or(f64::NAN), f64::NAN, stigsson])
         .text("Relation", relations)
 }
 
@@ -95,7 +95,7 @@ pub(super) fn fractals(analysis: &Analysis, results: &Results, labels: &[f64], d
             .number("Your a", fits.map(|fit| fit.line.slope))
             .number("Your b", fits.map(|fit| fit.line.intercept))
             .fixed("Training R²", 3, fits.map(|fit| fit.r_squared))
-            .fixed("JRC by your fit", 2, [0, 1, 2].map(|k| fits[k].line.at(dimensions[k] - 1.0)))
+            .fixed("JRC by your fit", 1, [0, 1, 2].map(|k| fits[k].line.at(dimensions[k] - 1.0)))
             .footnote(format!("JRC = a (D − 1) + b is fitted to your {}.", count(labelled.len(), "labelled profile")));
     }
     document.table(table);

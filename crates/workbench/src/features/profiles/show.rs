@@ -57,11 +57,12 @@ fn row_for_each(title: &str, analyses: &[Analysis]) -> ResultTable {
 /// Adds how JRC is distributed, and how it runs through the set.
 fn charts(results: &Results, set: &SetJrc, document: &mut Document) {
     document.chart(Chart::histogram("Distribution of JRC", "JRC", "Profiles", &results.jrcs()));
-    let along = results.jrcs().into_iter().zip(1..).map(|(jrc, number)| [f64::from(number), jrc]).collect();
+    let along: Vec<[f64; 2]> =
+        results.jrcs().into_iter().zip(1..).map(|(jrc, number)| [f64::from(number), jrc]).collect();
     let level = [1.0, results.analyses.len() as f64].map(|x| [x, set.jrc()]).to_vec();
-    document.chart(
-        Chart::new("JRC of each profile", "Profile number", "JRC").dashes("Mean", None, level).dots("", 0, along),
-    );
+    let chart =
+        Chart::new("JRC of each profile", "Profile number", "JRC").of_rows("Profile").dashes("Mean", None, level);
+    document.chart(chart.named_dots("", 0, &along, |profile| results.analyses[profile].name.clone()));
 }
 
 /// What each profile's JRC rests on, and the remarks on it.
@@ -69,14 +70,14 @@ fn details_table(analyses: &[Analysis]) -> ResultTable {
     let each = |value: fn(&Analysis) -> f64| analyses.iter().map(value);
     row_for_each("Details of each profile", analyses)
         .text("Class", analyses.iter().map(|analysis| equations::class(analysis.headline_jrc())))
-        .fixed("Lowest equation", 2, each(|a| a.range().low))
-        .fixed("Highest equation", 2, each(|a| a.range().high))
+        .fixed("Lowest equation", 1, each(|a| a.range().low))
+        .fixed("Highest equation", 1, each(|a| a.range().high))
         .text("Headline equation", analyses.iter().map(|analysis| EQUATIONS[analysis.headline].name()))
         .fixed("Measured length (mm)", 1, each(Analysis::measured_length_mm))
         .fixed("Windows", 0, each(|a| a.windows.len() as f64))
-        .fixed("SD over windows", 2, each(Analysis::window_sd))
+        .fixed("SD over windows", 1, each(Analysis::window_sd))
         .fixed("Spacing (mm)", 3, each(|a| a.profile.spacing_mm()))
-        .fixed("Tilt (°)", 2, each(|a| a.tilt_deg))
+        .fixed("Tilt (°)", 1, each(|a| a.tilt_deg))
         .fixed("Coverage (%)", 1, each(|a| 100.0 * a.profile.coverage()))
         .text("Notices", analyses.iter().map(remarks_on))
 }
@@ -87,7 +88,7 @@ fn equations_table(analyses: &[Analysis]) -> ResultTable {
     for (index, equation) in EQUATIONS.iter().enumerate() {
         let jrcs = || analyses.iter().map(|analysis| analysis.jrc[index]);
         if equation.fault.is_none() && jrcs().any(f64::is_finite) {
-            table = table.fixed(equation.name(), 2, jrcs());
+            table = table.fixed(equation.name(), 1, jrcs());
         }
     }
     table
@@ -117,7 +118,7 @@ pub fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> Result<
     document.figures(answer(&set, "profile"));
     mark_synthetic(&mut document, &input.sources);
     document.notices(&results.notices);
-    let mut table = row_for_each("Profile results", analyses).fixed("JRC", 2, results.jrcs());
+    let mut table = row_for_each("Profile results", analyses).fixed("JRC", 1, results.jrcs());
     table = with_statistics(table, &analyses.iter().map(|analysis| analysis.statistics).collect::<Vec<_>>())
         .number("Rq (mm)", each(|a| a.statistics.rq_mm()));
     let predicted = match model {
@@ -125,14 +126,14 @@ pub fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> Result<
         None => None,
     };
     if let Some((heading, values)) = predicted {
-        table = table.fixed(heading, 2, values);
+        table = table.fixed(heading, 1, values);
     }
     let (measured, unmatched) = input.labels.of_profiles(&results);
     if !unmatched.is_empty() {
         document.warn(NoticeKind::Reading, format!("Measured JRC: no profile is named {}.", list(&unmatched, 8)));
     }
     if measured.iter().any(|value| value.is_finite()) {
-        table = table.fixed("Measured JRC", 2, measured);
+        table = table.fixed("Measured JRC", 1, measured);
     }
     document.table(
         table

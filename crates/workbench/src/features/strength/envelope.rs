@@ -1,6 +1,6 @@
 //! The Barton-Bandis envelope, the design values read from it, and the parameters behind it.
 
-use crate::present::given;
+use crate::present::{given, rounded};
 use base::stats::{Span, linspace};
 use base::text::{fixed, significant};
 use base::{NoticeKind, Result};
@@ -57,17 +57,23 @@ impl Lines {
             rows.push(("Characteristic, equivalent", characteristic));
         }
         let names = rows.iter().map(|(kind, fitted)| format!("{kind} {}", fitted.stresses));
+        let cohesions: Vec<f64> = rows.iter().map(|(_, fitted)| fitted.line.cohesion_mpa).collect();
+        let cohesion_decimals = match Span::of(cohesions.iter().copied()).high {
+            ..0.1 => 4,
+            ..1.0 => 3,
+            _ => 2,
+        };
         ResultTable::new(format!("Mohr-Coulomb parameters, {scale}"), "Line", names)
-            .fixed("c (MPa)", 3, rows.iter().map(|(_, fitted)| fitted.line.cohesion_mpa))
-            .fixed("φ (°)", 2, rows.iter().map(|(_, fitted)| fitted.line.friction_deg))
+            .fixed("c (MPa)", cohesion_decimals, cohesions)
+            .fixed("φ (°)", 1, rows.iter().map(|(_, fitted)| fitted.line.friction_deg))
     }
 }
 
 /// The strength at the design stress, and c and φ.
 fn figures(design: &Design, stress: f64, lines: &Lines, scale: &str) -> Vec<Figure> {
     let Lines { tangent, equivalent, .. } = lines;
-    let mpa = |strength: f64| format!("{} MPa", significant(strength, 4));
-    let pair = |line: MohrCoulomb| format!("{} MPa, {}°", fixed(line.cohesion_mpa, 3), fixed(line.friction_deg, 1));
+    let mpa = |strength: f64| format!("{} MPa", significant(rounded(strength, 6), 3));
+    let pair = |line: MohrCoulomb| format!("{}, {}°", mpa(line.cohesion_mpa), fixed(line.friction_deg, 1));
     let best = format!("Best estimate {}, {scale}", tangent.stresses);
     let mut figures = vec![Figure::new("Peak shear strength", mpa(design.joint.peak_mpa(stress)), best)];
     if design.has_spread() {
@@ -192,16 +198,16 @@ pub(super) fn basis(design: &Design, measured: &Measured, settings: &Settings, d
         ),
         false => "With no spread given, there is no band and no characteristic value.".into(),
     };
-    let peak_mm = significant(design.joint.peak_displacement_mm(design.length_m), 4);
+    let peak_mm = significant(design.joint.peak_displacement_mm(design.length_m), 3);
     let footnote = format!(
         "τ = σn tan(φr + JRC log10(JCS/σn)), for unfilled joints (Barton & Choubey 1977), scaled \
          after Barton & Bandis 1982. Peak displacement {peak_mm} mm. {band}"
     );
     document.table(
         ResultTable::new("Joint parameters", "Parameter", ["JRC", "JCS (MPa)", "φr (°)"])
-            .number("Laboratory", values(design.laboratory))
-            .number("Used", values(design.joint))
-            .number("Standard deviation", design.spreads)
+            .fixed("Laboratory", 1, values(design.laboratory))
+            .fixed("Used", 1, values(design.joint))
+            .fixed("Standard deviation", 1, design.spreads)
             .text("Origin", origins(measured, settings))
             .footnote(footnote),
     );

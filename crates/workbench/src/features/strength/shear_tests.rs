@@ -78,7 +78,8 @@ fn tests_chart(tests: &[ShearTest], predicted: Option<Joint>, fitted: Option<Joi
     if let Some(joint) = fitted {
         chart = chart.line(&format!("Fitted, JRC {}", fixed(joint.jrc, 1)), 1, envelope(joint));
     }
-    chart.dots("Tests", 2, tests.iter().map(|test| [test.normal_mpa, test.shear_mpa]).collect())
+    let points: Vec<[f64; 2]> = tests.iter().map(|test| [test.normal_mpa, test.shear_mpa]).collect();
+    chart.of_rows("Test").named_dots("Tests", 2, &points, |test| tests[test].name.clone())
 }
 
 /// Each test, with its JRC and the rock that was assumed for it.
@@ -87,7 +88,7 @@ fn tests_table(tests: &[ShearTest], analyses: &[BackAnalysis]) -> ResultTable {
     ResultTable::new("Shear tests", "Test", tests.iter().map(|test| &test.name))
         .number("Normal stress (MPa)", tests.iter().map(|test| test.normal_mpa))
         .number("Shear stress (MPa)", tests.iter().map(|test| test.shear_mpa))
-        .fixed("JRC", 2, each(|joint| joint.jrc))
+        .fixed("JRC", 1, each(|joint| joint.jrc))
         .number("JCS used (MPa)", each(|joint| joint.jcs_mpa))
         .number("φr used (°)", each(|joint| joint.friction_deg))
         .text("Flag", analyses.iter().map(|analysis| analysis.flag.map_or("", Flag::text)))

@@ -78,10 +78,12 @@ fn criteria_table(fits: &[Mixture], chosen: usize, settings: &MixtureSettings) -
         }
     });
     ResultTable::new("Number of classes", "K", 1..=fits.len())
+        .naming("Classes")
         .fixed("BIC", 1, fits.iter().map(Mixture::bic))
         .fixed("AIC", 1, fits.iter().map(Mixture::aic))
         .fixed("Log-likelihood", 1, fits.iter().map(|fit| fit.log_likelihood))
         .text("Remark", remarks)
+        .highlight(chosen)
         .footnote(format!(
             "{:?} covariance on z-scores, the best of 5 starts, seed {}.",
             settings.covariance, settings.seed
@@ -128,19 +130,25 @@ fn members(classes: &Classes, assignment: &Assignment, rows: usize) -> Vec<(Stri
 /// Two charts of the strongest input: against the input that repeats it least, and against the target.
 ///
 /// `all` has the inputs and then the target, and `strengths` each input's correlation with the target.
-fn class_charts(classes: &Classes, groups: &[(String, Vec<usize>)], all: &[Values], strengths: &[f64]) -> [Chart; 2] {
+fn class_charts(
+    data: &Dataset,
+    classes: &Classes,
+    groups: &[(String, Vec<usize>)],
+    all: &[Values],
+    strengths: &[f64],
+) -> [Chart; 2] {
     let inputs = &classes.space.inputs;
     let first = leading(&pick(strengths, inputs), 1)[0];
     let strongest = &all[inputs[first]];
     let likeness = |(_, a): &Values, (_, b): &Values| correlation(a, b).abs();
     let likenesses: Vec<f64> = inputs.iter().map(|&input| likeness(&all[input], strongest)).collect();
     let second = order(&likenesses)[0];
-    let mut outlined = scatter(strongest, &all[inputs[second]], groups, true);
+    let mut outlined = scatter(data, strongest, &all[inputs[second]], groups);
     for class in 0..classes.count() {
         outlined = outlined.line("", class, classes.ellipse(class, [first, second]));
     }
     let target = &all[strengths.len()];
-    [outlined, scatter(strongest, target, groups, true)]
+    [outlined, scatter(data, strongest, target, groups)]
 }
 
 /// Each class's number of rows, and its range in each variable.
@@ -203,7 +211,7 @@ pub fn show(
     let classes = Classes::new(space, mixture, &sample, &pick(&data.y, &rows));
     let assignment = classes.assign(data.x());
     let groups = members(&classes, &assignment, data.rows());
-    for chart in class_charts(&classes, &groups, &all, &strengths) {
+    for chart in class_charts(&data, &classes, &groups, &all, &strengths) {
         document.chart(chart);
     }
     document.table(range_table(&data, &classes, &groups, &all));

@@ -1,5 +1,6 @@
 //! The ranking of a study's models.
 
+use super::data::row_names;
 use crate::features::study::candidates::Failure;
 use crate::features::study::columns::Preset;
 use crate::features::study::compare::{Comparison, Scored};
@@ -11,7 +12,7 @@ use base::NoticeKind;
 use base::text::{count, fixed, list, significant};
 use document::chart::{Chart, Shape, zip};
 use document::{Document, Figure, ResultTable};
-use learn::metrics::Metric;
+use learn::metrics::{Metric, Pairs};
 use rock::roughness::{Statistic, equations};
 
 /// A training R² this far above the held-out one has not held.
@@ -27,9 +28,10 @@ fn table(comparison: &Comparison) -> ResultTable {
     let Comparison { models, folds, .. } = comparison;
     let target = &comparison.data.target;
     let table = ResultTable::new("Model comparison", "Model", models.iter().map(Scored::name))
-        .fixed("Held-out R²", 4, models.iter().map(|model| model.held_out.score(Metric::R2)))
+        .highlight(comparison.recommended)
+        .fixed("Held-out R²", 3, models.iter().map(|model| model.held_out.score(Metric::R2)))
         .number(target.qualified("Held-out RMSE"), models.iter().map(|model| model.mse.sqrt()))
-        .fixed("Training R²", 4, models.iter().map(|model| model.training.score(Metric::R2)));
+        .fixed("Training R²", 3, models.iter().map(|model| model.training.score(Metric::R2)));
     let footnote = format!(
         "Held-out scores are pooled over {}. Scaling, tuning and stacking see only each fold's training rows.",
         folds.description
@@ -39,7 +41,7 @@ fn table(comparison: &Comparison) -> ResultTable {
     }
     let shuffled = models.iter().map(|model| comparison.pooled(model, folds.shuffled.clone()).score(Metric::R2));
     let caution = " Shuffled folds put neighbours on both sides, which flatters a model, so they do not count.";
-    table.fixed("Shuffled-fold R²", 4, shuffled).footnote(footnote + caution)
+    table.fixed("Shuffled-fold R²", 3, shuffled).footnote(footnote + caution)
 }
 
 /// A remark for each model, which is empty for some.
@@ -125,7 +127,9 @@ pub fn ranking(scene: &Scene, document: &mut Document) {
         ("Training", shown.iter().map(|model| model.training.score(Metric::R2)).collect()),
     ];
     if scene.study.waiting.is_empty() && !shown.is_empty() {
-        document.chart(Chart::bars("Held-out against training scores", "R²", &names, &series).shape(Shape::Wide));
+        let recommended = comparison.models[comparison.recommended].name();
+        let chart = Chart::bars("Held-out against training scores", "R²", &names, &series).shape(Shape::Wide);
+        document.chart(chart.of_rows("Model").highlight(names.iter().position(|name| *name == recommended)));
         if scene.study.preset == Preset::Jrc {
             by_statistic(scene, document);
         }
@@ -155,9 +159,11 @@ fn by_statistic(scene: &Scene, document: &mut Document) {
         let models: Vec<&Scored> = comparison.models.iter().filter(uses).collect();
         rows.extend(models.iter().enumerate().map(|(rank, model)| RankedEquation { role, rank, model }));
         let chart = Chart::new(format!("Equations in {}", role.label()), "Measured JRC", "Predicted JRC")
+            .of_rows("Row")
             .diagonal(&scene.data.y);
         let add = |chart: Chart, (k, model): (usize, &&Scored)| {
-            chart.dots(&model.name(), k, zip(&model.held_out.measured, &model.held_out.predicted))
+            let Pairs { rows, measured, predicted, .. } = &model.held_out;
+            chart.named_dots(&model.name(), k, &zip(measured, predicted), row_names(scene.data, rows))
         };
         if !models.is_empty() {
             document.chart([&learner].into_iter().chain(&models).enumerate().fold(chart, add));
@@ -167,13 +173,13 @@ fn by_statistic(scene: &Scene, document: &mut Document) {
         ResultTable::new("Equations ranked within each statistic", "Equation", rows.iter().map(|row| row.model.name()))
             .text("Statistic", rows.iter().map(|row| row.role.label()))
             .fixed("Rank", 0, rows.iter().map(|row| row.rank as f64 + 1.0))
-            .fixed("RMSE", 3, rows.iter().map(|row| row.model.mse.sqrt()))
-            .fixed("Bias", 3, rows.iter().map(|row| row.model.held_out.score(Metric::Bias)))
+            .fixed("RMSE", 2, rows.iter().map(|row| row.model.mse.sqrt()))
+            .fixed("Bias", 2, rows.iter().map(|row| row.model.held_out.score(Metric::Bias)))
             .text("Remark", rows.iter().map(|row| &row.model.caveat))
             .footnote(format!(
                 "On the same held-out rows, {} has an RMSE of {}. A positive bias is under-prediction.",
                 learner.name(),
-                fixed(learner.mse.sqrt(), 3)
+                fixed(learner.mse.sqrt(), 2)
             )),
     );
 }
@@ -183,16 +189,19 @@ pub fn all_metrics(scene: &Scene, document: &mut Document) {
     let comparison = scene.comparison;
     let models = &comparison.models;
     let mut held_out = table(comparison);
-    let mut training = ResultTable::new("Scores on the training rows", "Model", models.iter().map(Scored::name));
+    let mut training = ResultTable::new("Scores on the training rows", "Model", models.iter().map(Scored::name))
+        .highlight(comparison.recommended);
     for metric in Metric::ALL {
         if ![Metric::R2, Metric::Rmse].contains(&metric) {
             held_out = held_out.number(metric.name(), models.iter().map(|model| model.held_out.score(metric)));
+            if metric != Metric::Mae {
+                held_out = held_out.optional();
+            }
         }
         if comparison.folds.ranking.len() > 1 {
-            held_out = held_out.number(
-                format!("SD of {}", metric.name()),
-                models.iter().map(|model| comparison.spread(model, metric)),
-            );
+            held_out = held_out
+                .number(format!("SD of {}", metric.name()), models.iter().map(|model| comparison.spread(model, metric)))
+                .optional();
         }
         training = training.number(metric.name(), models.iter().map(|model| model.training.score(metric)));
     }

@@ -23,6 +23,11 @@ pub fn leading(scores: &[f64], most: usize) -> Vec<usize> {
     leading
 }
 
+/// What the row at each place of `rows` is called: its number in the file.
+pub fn row_names(data: &Dataset, rows: &[usize]) -> impl Fn(usize) -> String {
+    |place| data.lines[rows[place]].to_string()
+}
+
 /// Values of some rows, as points in order of chainage.
 pub fn along_chainage(data: &Dataset, rows: &[usize], values: &[f64]) -> Vec<[f64; 2]> {
     let chainage = pick(&data.chainage_m, rows);
@@ -36,10 +41,10 @@ pub fn show(data: &Dataset, document: &mut Document) {
     document.heading("The data");
     document.table(
         ResultTable::new("Descriptive statistics", "Variable", all.iter().map(|(variable, _)| variable.label()))
-            .number("Min", all.iter().map(|(variable, _)| variable.range.low))
-            .number("Max", all.iter().map(|(variable, _)| variable.range.high))
-            .number("Mean", all.iter().map(|(_, values)| mean(values)))
-            .number("Standard deviation", all.iter().map(|(_, values)| sd(values)))
+            .mixed("Min", all.iter().map(|(variable, _)| variable.range.low))
+            .mixed("Max", all.iter().map(|(variable, _)| variable.range.high))
+            .mixed("Mean", all.iter().map(|(_, values)| mean(values)))
+            .mixed("Standard deviation", all.iter().map(|(_, values)| sd(values)))
             .fixed(format!("Correlation with {}", data.target.name), 3, strengths.clone()),
     );
     if data.chainage_m.is_empty() {

@@ -1,12 +1,12 @@
 //! The table before any model: grey grades, correlations, distributions and outliers.
 
-use super::data::{MOST_PANELS, leading, variables};
+use super::data::{MOST_PANELS, leading, row_names, variables};
 use crate::features::study::dataset::Dataset;
 use crate::features::study::view::ExploreSettings;
 use crate::intake::{Source, Variable};
 use crate::job::Context;
 use crate::present::mark_synthetic;
-use base::stats::{Span, order, pick};
+use base::stats::{Span, order, pick, spread};
 use base::text::{count, list};
 use base::{NoticeKind, Result, ensure};
 use document::chart::{Axis, Chart, Field, Shape, zip};
@@ -14,18 +14,21 @@ use document::{Document, ResultTable};
 use learn::columns;
 use learn::explore::{COLLINEAR, Grey, correlations, fences, grey, variance_inflation};
 
+/// The scatter matrix samples this many rows, since it draws each up to fifteen times.
+const MATRIX_ROWS: usize = 260;
+
 /// A variable, and its value on each row.
 pub(super) type Values<'a> = (&'a Variable, Vec<f64>);
 
 /// One variable against another, in a colour for each named group of rows.
-pub fn scatter(x: &Values, y: &Values, groups: &[(String, Vec<usize>)], legend: bool) -> Chart {
+pub fn scatter(data: &Dataset, x: &Values, y: &Values, groups: &[(String, Vec<usize>)]) -> Chart {
     let (x_variable, x_values) = x;
     let (y_variable, y_values) = y;
     let points = zip(x_values, y_values);
     let title = format!("{} against {}", y_variable.name, x_variable.name);
-    let mut chart = Chart::new(title, x_variable.label(), y_variable.label());
+    let mut chart = Chart::new(title, x_variable.label(), y_variable.label()).of_rows("Row");
     for (colour, (name, rows)) in groups.iter().enumerate() {
-        chart = chart.dots(if legend { name } else { "" }, colour, pick(&points, rows));
+        chart = chart.named_dots(name, colour, &pick(&points, rows), row_names(data, rows));
     }
     chart
 }
@@ -63,7 +66,7 @@ pub fn show(source: &Source, settings: &ExploreSettings, context: &Context) -> R
     grey_grades(&data, &grades, settings.rho, &mut document);
     document.chart(matrix_chart(&shown));
     collinearity_and_outliers(&data, &inputs, &all, &mut document);
-    distributions(&shown, all.len(), &mut document);
+    distributions(&data, &shown, all.len(), &mut document);
     scatter_matrix(&data, &all, &strengths, &mut document);
     Ok(document)
 }
@@ -79,18 +82,21 @@ fn grey_grades(data: &Dataset, grades: &[Grey], rho: f64, document: &mut Documen
     );
     document.table(
         ResultTable::new("Grey correlation", "Input", &names)
-            .fixed("Grade", 5, by_rank.iter().map(|grey| grey.grade))
+            .fixed("Grade", 3, by_rank.iter().map(|grey| grey.grade))
             .text("Strength", by_rank.iter().map(|grey| grey.strength()))
             .fixed("Signed correlation", 3, by_rank.iter().map(|grey| grey.correlation))
             .footnote(footnote),
     );
     let top = ranked.len().min(MOST_PANELS);
-    document.chart(Chart::bars(
-        "Grey grades",
-        "Grade",
-        &names[..top],
-        &[("", by_rank[..top].iter().map(|grey| grey.grade).collect())],
-    ));
+    document.chart(
+        Chart::bars(
+            "Grey grades",
+            "Grade",
+            &names[..top],
+            &[("", by_rank[..top].iter().map(|grey| grey.grade).collect())],
+        )
+        .of_rows("Input"),
+    );
 }
 
 /// The places of the values that lie beyond Tukey's fences.
@@ -132,16 +138,18 @@ fn collinearity_and_outliers(data: &Dataset, inputs: &[Vec<f64>], all: &[Values]
 }
 
 /// Writes a histogram of each `shown` variable, out of the `total` that the table has.
-fn distributions(shown: &[Values], total: usize, document: &mut Document) {
+fn distributions(data: &Dataset, shown: &[Values], total: usize, document: &mut Document) {
     document.heading("Distributions");
     if shown.len() < total {
         document.text(format!("For the {} most correlated with the target.", count(shown.len() - 1, "input")));
     }
     for (variable, values) in shown {
-        let marks: Vec<[f64; 2]> = outliers(values).into_iter().map(|row| [values[row], 0.0]).collect();
+        let rows = outliers(values);
+        let marks: Vec<[f64; 2]> = rows.iter().map(|&row| [values[row], 0.0]).collect();
         let chart = Chart::histogram(format!("Distribution of {}", variable.name), &variable.label(), "Rows", values)
             .shape(Shape::Small);
-        document.chart(chart.dots(if marks.is_empty() { "" } else { "Outliers" }, 1, marks));
+        let legend = if marks.is_empty() { "" } else { "Outliers" };
+        document.chart(chart.of_rows("Row").named_dots(legend, 1, &marks, row_names(data, &rows)));
     }
 }
 
@@ -160,10 +168,22 @@ fn colour_groups(data: &Dataset) -> Vec<(String, Vec<usize>)> {
     }
 }
 
-/// Writes a chart for each pair of the leading variables. `strengths` has each one's correlation with the target.
+/// The rows that the scatter matrix draws, in order: an even sample, and each variable's least and greatest.
+fn matrix_rows(data: &Dataset, paired: &[Values]) -> Vec<usize> {
+    let mut rows = spread(data.rows(), MATRIX_ROWS);
+    for (_, values) in paired {
+        let Span { low, high } = Span::of(values.iter().copied());
+        rows.extend([low, high].iter().filter_map(|end| values.iter().position(|value| value == end)));
+    }
+    rows.sort_unstable();
+    rows.dedup();
+    rows
+}
+
+/// Writes one chart with a panel for each pair of the leading variables. `strengths` has each one's correlation with the target.
 fn scatter_matrix(data: &Dataset, all: &[Values], strengths: &[f64], document: &mut Document) {
     document.heading("Scatter matrix");
-    let groups = colour_groups(data);
+    let mut groups = colour_groups(data);
     if let Some(classes) = data.classes.as_ref().filter(|classes| classes.names.len() > groups.len()) {
         document.note(
             NoticeKind::Basis,
@@ -174,14 +194,15 @@ fn scatter_matrix(data: &Dataset, all: &[Values], strengths: &[f64], document: &
     if paired.len() < all.len() {
         document.text("For the target and the five inputs most correlated with it.");
     }
-    if groups.len() > 1 {
-        let target = data.inputs.len();
-        let strongest = leading(&strengths[..target], 1)[0];
-        document.chart(scatter(&all[strongest], &all[target], &groups, true).shape(Shape::Wide));
+    let drawn = matrix_rows(data, &paired);
+    if drawn.len() < data.rows() {
+        let sample = count(drawn.len(), "row");
+        document.text(format!("It shows {sample}, spread evenly through the table, with each variable's extremes."));
     }
-    for (row, y) in paired.iter().enumerate().rev() {
-        for x in &paired[..row] {
-            document.chart(scatter(x, y, &groups, false).shape(Shape::Small));
-        }
+    for (_, rows) in &mut groups {
+        rows.retain(|row| drawn.binary_search(row).is_ok());
     }
+    let variables: Vec<_> = paired.iter().map(|(variable, values)| (variable.label(), values.as_slice())).collect();
+    let chart = Chart::scatter_matrix("Each pair of variables", &variables, &groups, |row| data.lines[row].to_string());
+    document.chart(chart.of_rows("Row"));
 }

@@ -84,8 +84,8 @@ fn coefficient_table(rows: &[Coefficient]) -> ResultTable {
     let footnote = "Standard errors assume independent residuals. A dash marks a coefficient that is fixed, on a \
          bound, or not determined by the data.";
     ResultTable::new("Coefficients", "Coefficient", rows.iter().map(|row| &row.name))
-        .number("Value", rows.iter().map(|row| row.value))
-        .number("Standard error", rows.iter().map(|row| row.standard_error))
+        .mixed("Value", rows.iter().map(|row| row.value))
+        .mixed("Standard error", rows.iter().map(|row| row.standard_error))
         .footnote(footnote)
         .folded()
 }

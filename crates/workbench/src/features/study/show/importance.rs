@@ -84,7 +84,7 @@ fn warn_of_collinearity(scene: &Scene, document: &mut Document) -> bool {
 fn importance_table(scene: &Scene, importance: &Importance) -> ResultTable {
     let mut table = ResultTable::new("Variable importance", "Input", scene.data.names());
     for (method, shares) in METHODS.into_iter().zip(importance.shares()) {
-        table = table.fixed(format!("{method} (%)"), 2, shares);
+        table = table.fixed(format!("{method} (%)"), 1, shares);
     }
     let standardised = importance.sensitivity.standardised(sd(&scene.data.y));
     let footnote = format!(
@@ -96,9 +96,9 @@ fn importance_table(scene: &Scene, importance: &Importance) -> ResultTable {
         scene.sampled(importance.pdp[0].individual.len())
     );
     table
-        .fixed("Standardised share (%)", 2, shares(&standardised))
+        .fixed("Standardised share (%)", 1, shares(&standardised))
         .number("Standardised sensitivity", standardised)
-        .fixed("Jacobian share (%)", 2, importance.sensitivity.jacobian_shares())
+        .fixed("Jacobian share (%)", 1, importance.sensitivity.jacobian_shares())
         .number("Rise in held-out MSE", importance.shuffling.rises.clone())
         .footnote(footnote)
 }
@@ -107,7 +107,7 @@ fn importance_table(scene: &Scene, importance: &Importance) -> ResultTable {
 fn importance_chart(scene: &Scene, importance: &Importance, shown: &[usize]) -> Chart {
     let inputs = pick(&scene.data.names(), shown);
     let series: Vec<_> = METHODS.into_iter().zip(importance.shares().map(|shares| pick(&shares, shown))).collect();
-    Chart::bars("Importance by four methods", "Share (%)", &inputs, &series).shape(Shape::Wide)
+    Chart::bars("Importance by four methods", "Share (%)", &inputs, &series).shape(Shape::Wide).of_rows("Input")
 }
 
 fn pdp_section(scene: &Scene, importance: &Importance, shown: &[usize], document: &mut Document) {

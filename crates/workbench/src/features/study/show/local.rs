@@ -104,18 +104,21 @@ pub fn one_row(scene: &Scene, subject: &Subject, document: &mut Document) -> Res
     let contributions = over_repeats(|lime| &lime.contributions, mean);
     let predicted = model.predict(ndarray::aview1(&row).insert_axis(ndarray::Axis(0)))[0];
     let local_r2 = mean_local_r2(&repeats);
-    let [predicted, baseline] = [predicted, shapley.baseline].map(|value| significant(value, 5));
+    let [predicted, baseline] = [predicted, shapley.baseline].map(|value| significant(value, 4));
     document.text(format!(
         "{} predicts {predicted} for {name}, against a baseline of {baseline}. LIME's local R² is {local_r2}.",
         scene.explained.name()
     ));
     let shown = leading(&contributions, MOST_PANELS);
-    document.chart(Chart::bars(
-        "LIME contributions",
-        &data.target.qualified("Contribution"),
-        &pick(&data.names(), &shown),
-        &[("", pick(&contributions, &shown))],
-    ));
+    document.chart(
+        Chart::bars(
+            "LIME contributions",
+            &data.target.qualified("Contribution"),
+            &pick(&data.names(), &shown),
+            &[("", pick(&contributions, &shown))],
+        )
+        .of_rows("Input"),
+    );
     document.chart(waterfall(scene, &row, &values, shapley.baseline));
     let footnote = format!(
         "LIME is repeated {LIME_REPEATS} times. A contribution is the slope times the row's distance from the \
@@ -124,7 +127,7 @@ pub fn one_row(scene: &Scene, subject: &Subject, document: &mut Document) -> Res
     );
     document.table(
         ResultTable::new(format!("Explanation of {name}"), "Input", data.names())
-            .number("Value", row.clone())
+            .mixed("Value", row.clone())
             .number("LIME slope per SD", over_repeats(|lime| &lime.slopes, mean))
             .number("LIME contribution", contributions)
             .number("SD over repeats", over_repeats(|lime| &lime.contributions, sd))
@@ -157,7 +160,7 @@ pub fn lime_summary(scene: &Scene, document: &mut Document) -> Result<()> {
     }
     document.table(
         ResultTable::new("LIME summed over rows", "Input", data.names())
-            .fixed("Share (%)", 2, shares(&sizes))
+            .fixed("Share (%)", 1, shares(&sizes))
             .number("Mean size of contribution", sizes)
             .fixed("Rows where it leads (%)", 1, shares(&firsts))
             .footnote(format!(
@@ -184,6 +187,7 @@ fn swarm(scene: &Scene, x: ArrayView2<f64>, values: &[Vec<f64>], shown: &[usize]
     }
     let names = pick(&data.names(), shown);
     Chart::new("Shapley values of each row", data.target.qualified("Shapley value"), Axis::categories(&names))
+        .of_rows("Input")
         .dots("Input at or below its median", 0, low)
         .dots("Above it", 1, high)
 }
@@ -203,13 +207,15 @@ pub fn shapley_summary(scene: &Scene, document: &mut Document) -> Result<()> {
     let names = pick(&data.names(), &shown);
     let label = data.target.qualified("Shapley value");
     document.chart(swarm(scene, x.view(), &values, &shown));
-    document.chart(Chart::bars("Mean size of the Shapley values", &label, &names, &[("", pick(&sizes, &shown))]));
+    document.chart(
+        Chart::bars("Mean size of the Shapley values", &label, &names, &[("", pick(&sizes, &shown))]).of_rows("Input"),
+    );
     let mut table = ResultTable::new("Shapley values by row", "Row", pick(&data.lines, &rows))
         .number("Predicted", model.predict(x.view()));
     for (input, name) in data.names().into_iter().enumerate() {
         table = table.number(name, values.iter().map(|row| row[input]));
     }
-    let baseline = significant(shapley.baseline, 6);
+    let baseline = significant(shapley.baseline, 4);
     let footnote = format!("For {}. The baseline is {baseline}. {}", scene.sampled(rows.len()), shapley_method(scene));
     document.table(table.footnote(footnote).folded());
     Ok(())

@@ -1,6 +1,6 @@
 //! One model's evidence: predictions, residuals, tuning, the stack's weights and its learning curve.
 
-use super::data::along_chainage;
+use super::data::{along_chainage, row_names};
 use crate::features::study::compare::Scored;
 use crate::features::study::fit::seed_of_split;
 use crate::features::study::model_id::Family;
@@ -41,11 +41,9 @@ fn fit_charts(scene: &Scene, document: &mut Document) {
         ["Measured", "Predicted", "Measured less predicted"].map(|heading| data.target.qualified(heading));
     for (colour, rows, pairs) in [(0, "held-out", held_out), (1, "training", &model.training)] {
         let title = format!("{name} on {rows} rows, R² {}", fixed(pairs.score(Metric::R2), 3));
-        document.chart(Chart::new(title, &measured, &predicted).diagonal(&data.y).dots(
-            "",
-            colour,
-            zip(&pairs.measured, &pairs.predicted),
-        ));
+        let chart = Chart::new(title, &measured, &predicted).of_rows("Row").diagonal(&data.y);
+        let points = zip(&pairs.measured, &pairs.predicted);
+        document.chart(chart.named_dots("", colour, &points, row_names(data, &pairs.rows)));
     }
     let ends = Span::of(held_out.predicted.iter().copied());
     let residuals = Chart::new("Held-out residuals", &predicted, &residual).guide(
@@ -53,7 +51,8 @@ fn fit_charts(scene: &Scene, document: &mut Document) {
         None,
         vec![[ends.low, 0.0], [ends.high, 0.0]],
     );
-    document.chart(residuals.dots("", 0, zip(&held_out.predicted, &held_out.residuals())));
+    let points = zip(&held_out.predicted, &held_out.residuals());
+    document.chart(residuals.of_rows("Row").named_dots("", 0, &points, row_names(data, &held_out.rows)));
     document.chart(Chart::histogram(
         "Distribution of the held-out residuals",
         &residual,
@@ -69,7 +68,8 @@ fn along_the_tunnel(scene: &Scene) -> Chart {
     let once = scene.comparison.pooled(model, scene.comparison.folds.first_repeat.clone());
     Chart::new(format!("{} along the tunnel", model.name()), "Chainage (m)", data.target.label())
         .shape(Shape::Wide)
-        .dots("Measured", None, zip(&data.chainage_m, &data.y))
+        .of_rows("Row")
+        .named_dots("Measured", None, &zip(&data.chainage_m, &data.y), |row| data.lines[row].to_string())
         .line("Training", 1, along_chainage(data, &model.training.rows, &model.training.predicted))
         .line("Held-out", 0, along_chainage(data, &once.rows, &once.predicted))
 }
@@ -83,7 +83,7 @@ fn stack_weights(scene: &Scene, stack: &Scored) -> ResultTable {
         on_all_rows.trials.iter().map(|trial| format!("{} {}", trial.settings, significant(trial.rmse, 4))).collect();
     ResultTable::new("Weights of the stack", "Base learner", Family::BASES.map(Family::name))
         .fixed("Weight", 3, on_all_rows.weights.clone())
-        .fixed("Its held-out R²", 4, Family::BASES.map(|family| base(family).held_out.score(Metric::R2)))
+        .fixed("Its held-out R²", 3, Family::BASES.map(|family| base(family).held_out.score(Metric::R2)))
         .footnote(format!(
             "Combiner in use: {chosen}. RMSE of each combiner on the inner folds: {}.",
             errors.join(", ")

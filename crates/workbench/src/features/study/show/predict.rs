@@ -95,7 +95,7 @@ fn typed_figures(scene: &Scene, predicted: f64) -> [Figure; 2] {
     let target = &scene.data.target;
     let percent = scene.chosen.held_out.coverage_percent();
     let margin = scene.chosen.held_out.margin();
-    let [value, lower, upper] = [0.0, -margin, margin].map(|shift| significant(predicted + shift, 4));
+    let [value, lower, upper] = [0.0, -margin, margin].map(|shift| significant(predicted + shift, 3));
     [
         Figure::new(
             format!("Predicted {}", target.name),

@@ -1,0 +1,149 @@
+//! Lays out and draws a chart's axes, or the spokes and rings of a polar one.
+
+use super::axis::{Axis, X, Y};
+use super::clip;
+use super::data::Chart;
+use super::frame::Frame;
+use super::names::{shorten, shorten_all, width_of};
+use super::pen::Pen;
+use super::view::View;
+use base::Result;
+use base::stats::{Span, linspace};
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+/// The least room for each tick along x, and along y.
+const TICK_PX: [f64; 2] = [56.0, 32.0];
+
+/// The ticks of an axis over a range that is drawn so many pixels long.
+fn ticks(chart: &Chart, axis: usize, range: Span, length: f64) -> Vec<(f64, String)> {
+    [&chart.x, &chart.y][axis].ticks(range, (length / TICK_PX[axis]) as usize)
+}
+
+/// The texts of some ticks, fitted to their room.
+fn fitted(ticks: &[(f64, String)], room: f64) -> Vec<String> {
+    shorten_all(&ticks.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>(), room)
+}
+
+/// The room that an axis's title takes beside its ticks.
+fn title_room(axis: &Axis) -> f64 {
+    if axis.label.is_empty() && axis.panels.is_empty() { 0.0 } else { 18.0 }
+}
+
+/// The frame that the ticks and titles leave for the data below `top`.
+fn lay_out(chart: &Chart, view: View, [width, height]: [f64; 2], top: f64) -> Frame {
+    let whole = [chart.x.range(chart.extent(X)), chart.y.range(chart.extent(Y))];
+    let bottom = (height - 24.0 - title_room(&chart.x)).max(top + 1.0);
+    let frame_for = |ticked: Span| {
+        let widths = ticks(chart, Y, ticked, bottom - top).into_iter().map(|(_, text)| width_of(&text));
+        let left = widths.fold(24.0, f64::max).min(0.4 * width) + 12.0 + title_room(&chart.y);
+        let right = (width - 16.0).max(left + 1.0);
+        let upright = if chart.y.categories.is_empty() { Span::new(bottom, top) } else { Span::new(top, bottom) };
+        let pixels = [Span::new(left, right), upright];
+        let window = [Span::new(left - 0.1, right + 0.1), Span::new(top - 0.1, bottom + 0.1)];
+        let mut frame = Frame { pixels, ranges: whole, window, log: [chart.x.log, chart.y.log], polar: false };
+        if chart.true_scale {
+            frame.equalise();
+        }
+        frame.ranges = chart.ranges_in(view, frame.ranges);
+        frame
+    };
+    let frame = frame_for(whole[Y]);
+    // A closer view has ticks with more digits, which need more room.
+    if view == View::WHOLE { frame } else { frame_for(frame.ranges[Y]) }
+}
+
+/// Draws the grid, ticks and titles below `top`, and returns the frame that they leave for the data.
+pub fn axes<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, view: View, size: [f64; 2], top: f64) -> Result<Frame> {
+    let frame = lay_out(chart, view, size, top);
+    let [Span { low: left, high: right }, Span { high: bottom, .. }] = frame.window;
+    if let Some(category) = chart.y.highlighted {
+        let [_, strip] = frame.strip_of(category);
+        pen.rectangle([0.0, strip.low], [right, strip.high], pen.theme.series(Some(2)).mix(0.16))?;
+    }
+    x_ticks(pen, chart, &frame)?;
+    y_ticks(pen, chart, &frame)?;
+    pen.path(&[[left, top], [left, bottom], [right, bottom]], pen.theme.series(None).into(), 1.0)?;
+    let [width, height] = size;
+    for (x, title) in titles(&chart.x, X, &frame, width - left / 2.0) {
+        pen.label(&title, [x, height - 11.0], HPos::Center)?;
+    }
+    for (y, title) in titles(&chart.y, Y, &frame, height - 10.0) {
+        pen.text(&title, [10.0, y], HPos::Center, pen.theme.ink(), FontTransform::Rotate270)?;
+    }
+    Ok(frame)
+}
+
+/// The title of an axis, or those of its panels in view, each with the pixel of its middle.
+fn titles(axis: &Axis, along: usize, frame: &Frame, room: f64) -> Vec<(f64, String)> {
+    if axis.panels.is_empty() {
+        return vec![(frame.middle()[along], shorten(&axis.label, room))];
+    }
+    let range = frame.ranges[along];
+    let labels: Vec<&str> = axis.panels.iter().map(|panel| panel.label.as_str()).collect();
+    let panel_px = frame.window[along].width() / range.width().max(1.0);
+    let placed = |(title, index): (String, u32)| {
+        let seen = Span::new(range.clamp(index.into()), range.clamp((index + 1).into()));
+        (seen.width() > 0.45 * range.width().min(1.0)).then(|| (frame.place(along, seen.at(0.5)), title))
+    };
+    shorten_all(&labels, panel_px).into_iter().zip(0..).filter_map(placed).collect()
+}
+
+/// Draws the upright lines of the grid. A number that would run into the one before it is left out.
+fn x_ticks<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, frame: &Frame) -> Result<()> {
+    let [across, Span { low: top, high: bottom }] = frame.window;
+    let ticks = ticks(chart, X, frame.ranges[X], across.width());
+    let is_named = !chart.x.categories.is_empty();
+    let room = if is_named { across.width() / frame.ranges[X].width().max(1.0) } else { across.width() };
+    let mut free_from = 0.0;
+    for ((at, _), text) in ticks.iter().zip(fitted(&ticks, room)) {
+        let x = frame.place(X, *at);
+        pen.path(&[[x, top], [x, bottom]], pen.theme.grid().into(), 1.0)?;
+        let half = width_of(&text) / 2.0;
+        if is_named || x - half >= free_from {
+            pen.label(&text, [x, bottom + 12.0], HPos::Center)?;
+            free_from = x + half + 6.0;
+        }
+    }
+    Ok(())
+}
+
+/// Draws the level lines of the grid, with their labels.
+fn y_ticks<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, frame: &Frame) -> Result<()> {
+    let [Span { low: left, high: right }, down] = frame.window;
+    let ticks = ticks(chart, Y, frame.ranges[Y], down.width());
+    let room = (left - 11.0 - title_room(&chart.y)).max(42.0);
+    for ((at, _), text) in ticks.iter().zip(fitted(&ticks, room)) {
+        let y = frame.place(Y, *at);
+        pen.path(&[[left, y], [right, y]], pen.theme.grid().into(), 1.0)?;
+        pen.label(&text, [left - 6.0, y], HPos::Right)?;
+    }
+    Ok(())
+}
+
+/// Draws the spokes and rings below `top`, and returns the frame for the data.
+pub fn polar<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, view: View, size: [f64; 2], top: f64) -> Result<Frame> {
+    let [width, height] = size;
+    let radius = chart.y.clone().from_zero().range(chart.extent(Y)).high;
+    let pixels = [Span::new(40.0, width - 40.0), Span::new(height - 44.0, top + 18.0)];
+    let window = [Span::new(0.0, width), Span::new(top - 4.0, height - 20.0)];
+    let mut frame = Frame { pixels, ranges: [Span::new(-radius, radius); 2], window, log: [false; 2], polar: true };
+    frame.equalise();
+    frame.ranges = chart.ranges_in(view, frame.ranges);
+    let rule = |points: Vec<[f64; 2]>, text: &str, text_at: [f64; 2]| {
+        let pixels: Vec<_> = points.into_iter().map(|point| frame.pixel(point)).collect();
+        for run in clip::line(&pixels, window).split(clip::is_break) {
+            pen.path(run, pen.theme.grid().into(), 1.0)?;
+        }
+        let at = frame.pixel(text_at);
+        if frame.shows(at) { pen.label(text, at, HPos::Center) } else { Ok(()) }
+    };
+    for angle in (0..12).map(|i| f64::from(i) * 30.0) {
+        rule(vec![[angle, 0.0], [angle, radius]], &format!("{angle}°"), [angle, 1.11 * radius])?;
+    }
+    for (at, text) in chart.y.ticks(Span::new(0.0, radius), 6) {
+        rule(linspace(0.0, 360.0, 73).into_iter().map(|angle| [angle, at]).collect(), &text, [75.0, at])?;
+    }
+    pen.label(&chart.y.label, [width / 2.0, height - 9.0], HPos::Center)?;
+    Ok(frame)
+}
