@@ -148,9 +148,10 @@ test("the Izok scan matches its authors' program", async ({ app }) => {
 
 test("a section drawn on the map carries its correction to the other pages", async ({ app }) => {
   await app.go("#/surfaces?example=scan");
+  await app.click("Flat map");
   const click = (position) => app.after(app.chart("Height above").locator("canvas").click({ position }));
-  await click({ x: 480, y: 380 });
-  await click({ x: 720, y: 120 });
+  await click({ x: 340, y: 300 });
+  await click({ x: 520, y: 120 });
   const [section] = await app.table("Sections of the scan");
   expect(section["Slope correction"]).toBeGreaterThan(1);
   await app.click("Send to Profiles");

@@ -93,6 +93,7 @@ test("stray points, spikes and an implausible JRC can be put back", async ({ app
   );
   const clean = await number(app, "Mean JRC");
   await expect(app.main()).toContainText("1 point left out");
+  await app.click("Flat map");
   await app.chart("Height above").getByRole("button", { name: "Data" }).click();
   expect((await app.table("Data of the chart: Height above the best-fit plane"))[0].Series).toBe("Left out");
   await app.tick("Put stray points back");

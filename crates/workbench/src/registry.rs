@@ -1,7 +1,7 @@
 //! Every job that a worker knows, and a runner that needs no worker.
 
 use crate::benchmark::Measure;
-use crate::features::{forecast, profiles, strength, study};
+use crate::features::{forecast, profiles, strength, study, surfaces};
 use crate::job::{Context, Job, Runner, decode, encode};
 use crate::project;
 use base::{Result, error};
@@ -24,6 +24,8 @@ const JOBS: &[Handler] = &[
     handler::<study::PlanStudy>(),
     handler::<study::FitSplits>(),
     handler::<study::Collect>(),
+    handler::<surfaces::PreparePicture>(),
+    handler::<surfaces::PlaceSections>(),
     handler::<project::Inspect>(),
     handler::<project::ReadAlike>(),
     handler::<project::Revise>(),

@@ -11,11 +11,13 @@ pub mod keeping;
 mod plan;
 mod question;
 mod results;
+mod surface_view;
 mod table;
 
 pub use basics::{alert, button, copy_button, folded, heading, hint, outcome, repeating_button, row, stack};
 pub use chart::MapClick;
 pub use data_input::data_input;
 pub use display::Display;
-pub use results::{results, results_with};
+pub use results::{Results, results, results_with};
+pub use surface_view::surface_view;
 pub use table::pager;

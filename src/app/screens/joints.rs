@@ -1,16 +1,17 @@
-//! The Profiles and Surfaces pages.
+//! The Profiles page.
 
 use super::hand_over::hand_over;
 use super::labels;
 use crate::components::form::{check, derived, field, named_choice, number, when};
-use crate::components::{MapClick, button, data_input, folded, heading, hint, results, results_with, row, stack};
+use crate::components::{button, data_input, folded, heading, hint, results, results_with, row, stack};
 use crate::route::Route;
 use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use rock::strength::JrcSource;
-use workbench::project::{HandOver, Kind, Part, Project};
+use workbench::project::{HandOver, Kind, Project};
 
-fn to_strength(source: JrcSource) -> AnyView {
+/// A button that makes this the source of the JRC on Strength, and goes there.
+pub(super) fn to_strength(source: JrcSource) -> AnyView {
     let workspace = Workspace::get();
     button("Use for shear strength", move || {
         workspace.edit(|project| project.joints.strength.settings.jrc_source = source);
@@ -86,89 +87,5 @@ pub fn profiles() -> AnyView {
             "Open joint profiles to get their JRC: x and height in two columns, many side by side, or many files at once.",
         ),
         when(|project| !project.joints.profiles.sources.is_empty(), open),
-    ])
-}
-
-fn crop() -> AnyView {
-    row([
-        number("Crop x from", "mm", "edge", field!(joints.surface.crop.x_from)),
-        number("Crop x to", "mm", "edge", field!(joints.surface.crop.x_to)),
-        number("Crop y from", "mm", "edge", field!(joints.surface.crop.y_from)),
-        number("Crop y to", "mm", "edge", field!(joints.surface.crop.y_to)),
-    ])
-}
-
-fn doubtful_points() -> AnyView {
-    row([
-        check("Put stray points back", field!(joints.surface.keep_strays)),
-        check("Count implausible JRC values", field!(joints.surface.count_implausible)),
-    ])
-}
-
-fn drawn_line() -> AnyView {
-    let ends = ["Start x", "Start y", "End x", "End y"]
-        .into_iter()
-        .enumerate()
-        .map(|(k, label)| number(label, "mm", "", field!(joints.surface.sections.line[k])));
-    row(ends
-        .chain([number("Repeat to its left every", "mm", "once", field!(joints.surface.sections.offset_mm))])
-        .collect::<Vec<_>>())
-}
-
-fn sections() -> AnyView {
-    let workspace = Workspace::get();
-    let draw = move |point: [f64; 2]| {
-        let [x, y] = point.map(|value| Some((value * 10.0).round() / 10.0));
-        workspace.edit(|project| {
-            project.joints.surface.sections.line = match project.joints.surface.sections.line {
-                [from_x @ Some(_), from_y @ Some(_), None, None] => [from_x, from_y, x, y],
-                _ => [x, y, None, None],
-            }
-        });
-    };
-    provide_context(MapClick(Callback::new(draw)));
-    let guidance = move |given: usize| match given {
-        0 => hint(
-            "Sections run across the whole scan in the shear direction. To draw one instead, click its two ends on the map.",
-        ),
-        4 => row([
-            hint("The drawn line is in use."),
-            button("Use the shear direction", move || {
-                workspace.edit(|project| project.joints.surface.sections.line = [None; 4])
-            }),
-        ]),
-        _ => hint("Now click or type the other end of the section."),
-    };
-    stack([
-        heading("Height map and sections"),
-        row([
-            number("Shear direction", "° from +x", "", field!(joints.surface.sections.direction_deg)),
-            number("Number of sections", "", "", field!(joints.surface.sections.count)),
-        ]),
-        folded("Type a section's ends", drawn_line),
-        derived(|project| project.joints.surface.sections.line.iter().flatten().count(), guidance),
-        view! { <div class="quiet">{results(|project| project.sections().map(Part::Sections))}</div> }.into_any(),
-        row([
-            hand_over(
-                "Send to Profiles",
-                |project| project.sections().map(HandOver::SectionsAsProfiles),
-                Kind::Profiles,
-                Route::Profiles,
-            ),
-            to_strength(JrcSource::Scan),
-        ]),
-    ])
-}
-
-pub fn surfaces() -> AnyView {
-    stack([
-        data_input(
-            Kind::Scan,
-            "Open a scan of a joint to get its roughness in every direction: XYZ or CSV points, a matrix of heights, an ESRI grid, STL, PLY, OBJ, LAS or LAZ.",
-        ),
-        when(
-            |project| project.joints.surface.source.is_some(),
-            || stack([folded("Crop", crop), doubtful_points(), results(Project::surface_part), sections()]),
-        ),
     ])
 }

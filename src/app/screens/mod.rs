@@ -11,6 +11,7 @@ mod projects;
 mod report;
 mod strength;
 mod study;
+mod surfaces;
 
 use crate::route::Route;
 use leptos::prelude::*;
@@ -19,7 +20,7 @@ pub fn page(route: Route) -> AnyView {
     let content = untrack(|| match route {
         Route::Home => home::page(),
         Route::Profiles => joints::profiles(),
-        Route::Surfaces => joints::surfaces(),
+        Route::Surfaces => surfaces::page(),
         Route::Strength => strength::page(),
         Route::Study | Route::Models | Route::Explore | Route::Explain | Route::Fitting | Route::Predict => {
             study::page(route)

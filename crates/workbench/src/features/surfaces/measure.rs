@@ -5,6 +5,7 @@ use super::settings::{Sections, Work};
 use crate::intake::{Preview, Source};
 use crate::job::Context;
 use base::{Result, Trace, ensure};
+use rock::roughness::grasselli::Directional;
 use rock::roughness::surface::{Crop, Cut, DirectionalZ2};
 use rock::roughness::{Analysis, Preparation, Surface};
 use serde::{Deserialize, Serialize};
@@ -86,6 +87,11 @@ impl Scan {
     pub(super) fn derived<T: 'static>(&self, context: &Context, make: impl FnOnce(&Surface) -> T) -> Result<Rc<T>> {
         let surface = self.surface(context)?;
         context.remember(&(&self.source, &self.crop, self.keep_strays), || Ok(make(&surface)))
+    }
+
+    /// Grasselli's roughness in each direction.
+    pub(super) fn directional(&self, context: &Context) -> Result<Rc<Vec<Directional>>> {
+        self.derived(context, |surface| surface.directional(|share| context.progress(share)))
     }
 }
 

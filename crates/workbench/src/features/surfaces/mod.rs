@@ -5,9 +5,13 @@ pub(crate) mod doubt;
 pub(crate) mod example;
 mod matrix;
 mod measure;
+mod picture;
+mod relief;
 mod saved;
 mod settings;
 pub(crate) mod show;
 
 pub use measure::{Input, Measured, Scan};
+pub use picture::{Petal, Picture, PlaceSections, PreparePicture};
+pub use relief::Relief;
 pub use settings::{Sections, Work};

@@ -1,6 +1,7 @@
 //! The Surfaces page: roughness by direction, and sections.
 
 use super::measure::{Input, Measured, Scan};
+use super::relief::left_out_places;
 use crate::features::profiles::show::answer;
 use crate::job::Context;
 use crate::present::{given, mark_synthetic, yes_no};
@@ -18,7 +19,7 @@ use rock::roughness::{Analysis, IMPLAUSIBLE, SetJrc, Surface};
 const MOST_LISTED: usize = 1000;
 
 /// The shear directions, in degrees.
-fn directions() -> Vec<f64> {
+pub(super) fn directions() -> Vec<f64> {
     (0..360).step_by(DIRECTION_STEP_DEG).map(|degrees| degrees as f64).collect()
 }
 
@@ -84,7 +85,7 @@ fn remark(scan: &Scan, surface: &Surface, document: &mut Document) {
         document.note(
             NoticeKind::LeftOut,
             format!(
-                "{} left out {reason}. The map marks them, and “Put stray points back” keeps them.",
+                "{} left out {reason}. The picture marks them, and “Put stray points back” keeps them.",
                 count(points, "point")
             ),
         );
@@ -158,7 +159,7 @@ fn polar_charts(directions: &[f64], roughness: &[f64], rose: Option<&Directional
 /// Grasselli's roughness and the JRC in every shear direction.
 pub fn show(scan: &Scan, context: &Context) -> Result<Document> {
     let surface = scan.surface(context)?;
-    let ways = scan.derived(context, |surface| surface.directional(|share| context.progress(share)))?;
+    let ways = scan.directional(context)?;
     let rose = scan.derived(context, DirectionalZ2::of)?;
     let rose = Option::as_ref(&rose);
     let directions = directions();
@@ -207,8 +208,7 @@ fn map(scan: &Scan, context: &Context) -> Result<Chart> {
         values: heights.heights.clone(),
         relief: true,
     };
-    let left_out = surface.left_out.strays.iter().chain(&surface.left_out.unused);
-    let marks: Vec<[f64; 2]> = left_out.map(|&[x, y, _]| [field.x.clamp(x), field.y.clamp(y)]).collect();
+    let marks = left_out_places(&surface, [field.x, field.y]);
     let map = Chart::new("Height above the best-fit plane", "x (mm)", "y (mm)")
         .field(field)
         .true_scale(true)
@@ -248,7 +248,10 @@ fn section_figures(set: &SetJrc, cuts: &[Cut]) -> Vec<Figure> {
 
 /// The JRC of the sections, and the map with them on it.
 pub fn show_sections(input: &Input, context: &Context) -> Result<Document> {
-    let map = map(&input.scan, context)?;
+    let mut map = map(&input.scan, context)?;
+    if let Some(start) = input.sections.lone_start() {
+        map = map.dots("Start of the section", 6, vec![start]);
+    }
     let mut document = Document::default();
     let measured = match input.measure(context) {
         Ok(measured) => measured,
