@@ -2,6 +2,9 @@
 import AxeBuilder from "@axe-core/playwright";
 import { csv, expect, file, near, test } from "./support/app.js";
 
+// The whole view is in the window, so that no click scrolls the page under the positions that a test has taken.
+test.use({ viewport: { width: 1280, height: 1200 } });
+
 /** Ridges along y on 100 × 60 mm. Each rises at 0.1 for 8 mm of x, and falls at 0.4 for 2 mm. */
 const ridge = (x) => (x % 10 < 8 ? 0.1 * (x % 10) : 0.4 * (10 - (x % 10)));
 const HOLE = [75, 20];
@@ -192,6 +195,16 @@ test("a crop is drawn by a drag, and taken away by a button", async ({ app }) =>
   await app.click("Undo");
   await app.unfold("Crop");
   near(await numbers(app, ["Crop x from", "Crop x to", "Crop y from", "Crop y to"]), [30, 60, 10, 50], 0.6);
+});
+
+test("a crop that leaves too little can be taken away too", async ({ app }) => {
+  await openRidges(app);
+  const at = await fromTheTop(app);
+  await app.click("Draw a crop");
+  await drag(app, at([73, 18]), at([77, 22]));
+  await expect(app.alert()).toContainText("too little of the surface");
+  await app.click("Whole scan");
+  expect((await shares(app)).rock).toBeGreaterThan(0.3);
 });
 
 test("the keyboard orbits, zooms, draws and turns the direction", async ({ app, page }) => {

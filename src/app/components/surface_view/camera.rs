@@ -14,9 +14,9 @@ const ELEVATIONS_DEG: Span = Span::new(8.0, 90.0);
 /// How far the view zooms out and in.
 const ZOOMS: Span = Span::new(0.5, 40.0);
 /// The room for the axes' labels on each side of a fitted surface.
-const MARGIN: Pixel = [40.0, 30.0];
+const MARGIN: Pixel = [36.0, 27.0];
 /// The labels lie below the surface, so it is drawn this many pixels above the middle.
-const LIFT: f64 = 12.0;
+const LIFT: f64 = 17.0;
 /// A line of sight is searched for rock at this many heights.
 const SIGHT_STEPS: usize = 600;
 
@@ -54,7 +54,7 @@ pub struct Camera {
 
 impl Camera {
     /// From above the corner with the lowest x and y.
-    pub const OBLIQUE: Self = Self::from(Angles { azimuth_deg: -28.0, elevation_deg: 32.0 });
+    pub const OBLIQUE: Self = Self::from(Angles { azimuth_deg: -24.0, elevation_deg: 28.0 });
     /// From straight above, as on the map.
     pub const OVERHEAD: Self = Self::from(Angles { azimuth_deg: 0.0, elevation_deg: 90.0 });
 

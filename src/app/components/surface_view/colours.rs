@@ -61,7 +61,9 @@ pub fn legend(state: State) -> Option<AnyView> {
     let colouring = state.colouring.get();
     let title = match colouring {
         Colouring::Height => "Height above the plane (mm)".into(),
-        Colouring::Resistance => format!("Dip θ* against shear toward {}° (°)", significant(state.direction_deg(), 4)),
+        Colouring::Resistance => {
+            format!("Facet dip θ* (°), shearing toward {}°", significant(state.direction_deg(), 4))
+        }
     };
     let facing_away = (colouring == Colouring::Resistance)
         .then(|| view! { <span><i class="swatch" style:background=css(FACING_AWAY)></i>"Faces away"</span> });

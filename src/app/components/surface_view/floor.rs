@@ -3,11 +3,12 @@
 use super::camera::{Pixel, Place, angle_deg, distance, moved};
 use super::state::Scene;
 use super::svg::{Outline, label, round_values};
+use base::stats::{Span, lerp};
 use base::text::significant;
 use leptos::prelude::*;
 
 /// The least distance between two numbers on an axis, in pixels.
-const TICK_SPACING: f64 = 34.0;
+const TICK_SPACING: f64 = 36.0;
 
 /// Where a place on the floor is drawn.
 fn on_floor(scene: &Scene, place: Place) -> Pixel {
@@ -30,10 +31,14 @@ fn ruled_axis(scene: &Scene, axis: usize, name: &str) -> AnyView {
     let length = distance(pixel(span.low, near), pixel(span.high, near));
     let most_ticks = ((length / TICK_SPACING) as usize).clamp(2, 60);
     let mut rules = Outline::default();
-    let mut labels = vec![label("name", outside(span.at(0.5), 48.0), name.into())];
-    for value in round_values(span, most_ticks) {
+    // Words are wider than they are tall, so a name needs a wider gap beside the floor than below it.
+    let sideways = outward_deg.to_radians().cos().abs();
+    let mut labels = vec![label("name", outside(span.at(0.5), lerp(34.0, 64.0, sideways.powi(2))), name.into())];
+    // The mesh stops just short of the scan's edge, where a round value often lies.
+    let to_the_edges = Span::new(span.at(-0.005), span.at(1.005));
+    for value in round_values(to_the_edges, most_ticks) {
         rules.line(&[pixel(value, far), outside(value, 5.0)]);
-        labels.push(label("tick", outside(value, 18.0), significant(value, 7)));
+        labels.push(label("tick", outside(value, lerp(15.0, 20.0, sideways)), significant(value, 7)));
     }
     (rules.path("rules"), labels).into_any()
 }

@@ -33,7 +33,7 @@ pub fn surface_view(flat_map: impl Fn() -> AnyView + Send + 'static, fields: Any
         true => untrack(&flat_map),
         false => untrack(|| stage::view(state)),
     };
-    // The block of results reports a scan that cannot be read.
+    // The block of results reports a scan that cannot be read, or a crop that leaves too little of it.
     let has_failed = move || matches!(progress.get(), Progress::Failed(_));
     let redraw = move || {
         let is_cancelled = progress.get() == Progress::Cancelled;
@@ -44,6 +44,7 @@ pub fn surface_view(flat_map: impl Fn() -> AnyView + Send + 'static, fields: Any
             <div class="surface-main">{toolbar::view(state)} {redraw} {main_picture}</div>
             <div class="surface-side">{rose::view(state)} {fields}</div>
         </section>
+        {move || has_failed().then(|| toolbar::uncrop(state))}
     }
     .into_any()
 }

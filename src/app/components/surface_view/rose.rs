@@ -68,7 +68,7 @@ fn readings(petal: Petal) -> [(&'static str, String); 4] {
         ("Toward", format!("{}°", petal.direction_deg)),
         ("θ*max/(C+1)", format!("{}°", fixed(petal.roughness_deg, 1))),
         ("JRC", fixed(petal.jrc, 1)),
-        ("Facing it", format!("{}%", fixed(100.0 * petal.a0, 0))),
+        ("Resisting", format!("{}%", fixed(100.0 * petal.a0, 0))),
     ]
 }
 
@@ -123,7 +123,7 @@ pub fn view(state: State) -> AnyView {
     let spoken = move || readings().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ");
     let reading = |(name, value): (&'static str, String)| view! { <span>{name}" "<b>{value}</b></span> };
     view! {
-        <p class="surface-title">"Roughness by direction" <span class="hint">"θ*max/(C+1) in degrees. Drag the needle."</span></p>
+        <p class="surface-title">"Roughness by direction" <span class="hint">"θ*max/(C+1) (°). Drag the needle."</span></p>
         <div
             node_ref=node
             class="surface-rose"

@@ -171,7 +171,7 @@ impl State {
 
 /// The largest exaggeration that leaves the relief low beside the scan's size, and its steep slopes near 45°.
 fn suitable_exaggeration(relief: &Relief) -> u32 {
-    let by_height = 0.25 * relief.size_mm() / relief.height_span.width();
+    let by_height = 0.18 * relief.size_mm() / relief.height_span.width();
     let by_slope = 1.2 / relief.steep_slope;
     let most = by_height.min(by_slope);
     EXAGGERATIONS.into_iter().rfind(|&times| f64::from(times) <= most).unwrap_or(1)

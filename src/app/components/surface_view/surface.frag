@@ -34,7 +34,7 @@ float brightness(vec2 slope) {
   vec2 right = axes[0].xy;
   vec2 away = vec2(-right.y, right.x);
   vec3 lamp = normalize(vec3(-0.8 * right + 0.25 * away, 0.9));
-  return 0.35 + 0.65 * max(dot(normal, lamp), 0.0) / lamp.z;
+  return 0.42 + 0.58 * max(dot(normal, lamp), 0.0) / lamp.z;
 }
 
 void main() {

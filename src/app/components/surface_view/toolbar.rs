@@ -57,9 +57,12 @@ fn exaggeration(state: State) -> AnyView {
     select(None, Some("Vertical exaggeration".into()), EXAGGERATIONS.map(name).into(), chosen, pick)
 }
 
-/// A button that takes the crop away, while there is one.
-fn uncrop(state: State) -> AnyView {
-    let uncrop = move || state.workspace.edit(|project| project.joints.surface.crop = Crop::default());
+/// A button that takes the crop away, while there is one. As it goes, it hands the focus to the stage.
+pub fn uncrop(state: State) -> AnyView {
+    let uncrop = move || {
+        state.workspace.edit(|project| project.joints.surface.crop = Crop::default());
+        stage::focus();
+    };
     derived(
         |project| project.joints.surface.crop != Crop::default(),
         move |is_cropped| is_cropped.then(|| button("Whole scan", uncrop)).into_any(),
