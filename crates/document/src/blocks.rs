@@ -110,6 +110,39 @@ impl Document {
         self.blocks.extend(other.blocks);
     }
 
+    /// The same, without the notices and the charts that this one has already.
+    pub fn append_new(&mut self, other: Self) {
+        for block in other.blocks {
+            match block {
+                Block::Notice(notice)
+                    if self.blocks.iter().any(|own| matches!(own, Block::Notice(own) if *own == notice)) => {}
+                Block::Charts(mut charts) => {
+                    charts.retain(|chart| self.charts().all(|own| own.title != chart.title));
+                    charts.into_iter().for_each(|chart| self.chart(chart));
+                }
+                block => self.blocks.push(block),
+            }
+        }
+    }
+
+    /// The runs of blocks between the headings, each with the heading above it. The first may have none.
+    fn runs(&self) -> impl Iterator<Item = (&str, &[Block])> {
+        self.blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_))).map(|run| match run {
+            [Block::Heading(heading), blocks @ ..] => (heading.as_str(), blocks),
+            blocks => ("", blocks),
+        })
+    }
+
+    /// What it leads with: the first run of blocks, without its heading.
+    pub fn opening(&self) -> &[Block] {
+        self.runs().next().map_or(&[], |(_, blocks)| blocks)
+    }
+
+    /// The blocks under a heading. Empty if it has no such heading.
+    pub fn under(&self, heading: &str) -> &[Block] {
+        self.runs().find(|(own, _)| *own == heading).map_or(&[], |(_, blocks)| blocks)
+    }
+
     /// The charts in reading order.
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
         self.blocks.iter().flat_map(|block| match block {

@@ -4,6 +4,7 @@ pub use html_escape::encode_text as escape;
 
 use crate::blocks::{Block, Figure};
 use crate::chart::{self, Chart, Shape};
+use crate::math::typeset;
 use crate::table::{Column, ResultTable};
 use base::Result;
 use base::text::count;
@@ -22,7 +23,7 @@ pub fn block(block: &Block) -> Result<Vec<String>> {
             format!("<p class=\"said {0}\"><b>{0}.</b> {1}</p>", notice.label(), escape(&notice.text))
         }
         Block::Equation { label, text: equation, .. } => {
-            format!("<p><b>{}</b> {}</p>", escape(label), escape(equation))
+            format!("<p><b>{}</b> {}</p>", escape(label), typeset(equation))
         }
         Block::Table(result) => return Ok(table(result)),
         Block::Figures(figures) => answers(figures),
@@ -120,6 +121,7 @@ fn content(column: &Column, row: usize) -> String {
     let shown = column.shown(row);
     match column.full_value(row) {
         Some(value) => format!("<data value=\"{value}\">{shown}</data>"),
+        None if column.is_formula => typeset(&shown),
         None => escape(&shown).into(),
     }
 }

@@ -5,6 +5,7 @@
 mod blocks;
 pub mod chart;
 pub mod html;
+pub mod math;
 mod row;
 mod sort;
 mod table;

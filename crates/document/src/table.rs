@@ -39,6 +39,8 @@ pub struct Column {
     pub cells: Cells,
     /// The page leaves it out until the user adds it. Downloads and the report always have it.
     pub is_optional: bool,
+    /// Its texts are formulas, which the page and the report typeset.
+    pub is_formula: bool,
 }
 
 /// The contents of a column, which are all text or all numbers.
@@ -130,6 +132,15 @@ impl ResultTable {
         self.with(heading.into(), Cells::Text { joined, ends })
     }
 
+    /// Adds a column of formulas, each written on one line.
+    pub fn formulas<T: ToString>(self, heading: &str, cells: impl IntoIterator<Item = T>) -> Self {
+        let mut table = self.text(heading, cells);
+        if let Some(column) = table.columns.last_mut() {
+            column.is_formula = true;
+        }
+        table
+    }
+
     /// Adds a column of numbers that are shown with this many decimals.
     pub fn fixed(self, heading: impl Into<String>, decimals: usize, values: impl IntoIterator<Item = f64>) -> Self {
         self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::Fixed(decimals)))
@@ -156,7 +167,7 @@ impl ResultTable {
     }
 
     fn with(mut self, heading: String, cells: Cells) -> Self {
-        self.columns.push(Column { heading, cells, is_optional: false });
+        self.columns.push(Column { heading, cells, is_optional: false, is_formula: false });
         self
     }
 

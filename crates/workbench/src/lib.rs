@@ -1,6 +1,6 @@
 //! The project, its saved format, its jobs, and a folder for each feature. It has no browser dependency.
 //!
-//! Each module uses only those before it: `saved`, `job`, `intake`, `present`, `features`, `project`, `benchmark`,
+//! Each module uses only those before it: `saved`, `job`, `intake`, `topic`, `present`, `features`, `project`, `benchmark`,
 //! `registry`.
 
 #![warn(missing_docs)]
@@ -13,6 +13,7 @@ pub mod present;
 pub mod project;
 pub mod registry;
 pub mod saved;
+pub mod topic;
 mod version;
 
 pub use version::VERSION;

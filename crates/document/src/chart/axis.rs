@@ -22,6 +22,8 @@ pub struct Axis {
     pub zero: bool,
     /// Names for the positions 0, 1, 2 and so on. On the y axis they run downward.
     pub categories: Vec<String>,
+    /// On the y axis, a few words for each category, which stand at its other end.
+    pub notes: Vec<String>,
     /// Named places to show instead of ticks.
     pub marks: Vec<(f64, String)>,
     /// The category that is shaded, on the y axis.

@@ -299,14 +299,17 @@ impl Chart {
     pub fn height(&self, width: u32) -> u32 {
         let named = self.series.iter().filter(|series| !series.name.is_empty()).count() as u32;
         let legend = 18 * (named / 4);
-        let category_height = 14 + 7 * named.clamp(1, 4);
+        let bars = self.data().filter(|series| matches!(series.mark, Mark::Bars { .. })).count() as u32;
+        let category_height = 14 + 7 * bars.clamp(1, 4);
         let plot = match (self.shape, self.y.categories.len() as u32) {
             (Shape::Small, _) => 200,
-            (Shape::Tall, _) => width.clamp(320, if self.x.panels.is_empty() { 640 } else { 720 }),
-            (Shape::Polar, _) => width.clamp(300, 440),
-            (_, 0) if self.field.is_some() => (width * 2 / 3).clamp(280, 460),
+            (Shape::Tall, _) => width.clamp(320, if self.x.panels.is_empty() { 560 } else { 680 }),
+            (Shape::Polar, _) => width.clamp(300, 400),
+            (Shape::Wide, 0) if self.field.is_some() => (width * 2 / 3).clamp(280, 400),
             (_, 0) => 320,
-            (_, categories) => 80 + categories * category_height,
+            (_, categories) if !self.y.notes.is_empty() => 50 + categories * (290 / categories).clamp(24, 110),
+            (_, categories) if self.shape == Shape::Normal => (60 + categories * category_height).max(320),
+            (_, categories) => 60 + categories * category_height,
         };
         legend + plot
     }

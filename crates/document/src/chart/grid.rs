@@ -15,6 +15,9 @@ use plotters::style::text_anchor::HPos;
 /// The least room for each tick along x, and along y.
 const TICK_PX: [f64; 2] = [56.0, 32.0];
 
+/// The room above the data for the names of the stretches.
+const STRIP_PX: f64 = 24.0;
+
 /// The ticks of an axis over a range that is drawn so many pixels long.
 fn ticks(chart: &Chart, axis: usize, range: Span, length: f64) -> Vec<(f64, String)> {
     [&chart.x, &chart.y][axis].ticks(range, (length / TICK_PX[axis]) as usize)
@@ -37,7 +40,8 @@ fn lay_out(chart: &Chart, view: View, [width, height]: [f64; 2], top: f64) -> Fr
     let frame_for = |ticked: Span| {
         let widths = ticks(chart, Y, ticked, bottom - top).into_iter().map(|(_, text)| width_of(&text));
         let left = widths.fold(24.0, f64::max).min(0.4 * width) + 12.0 + title_room(&chart.y);
-        let right = (width - 16.0).max(left + 1.0);
+        let notes = chart.y.notes.iter().map(|note| width_of(note)).fold(0.0, f64::max);
+        let right = (width - 16.0 - notes).max(left + 1.0);
         let upright = if chart.y.categories.is_empty() { Span::new(bottom, top) } else { Span::new(top, bottom) };
         let pixels = [Span::new(left, right), upright];
         let window = [Span::new(left - 0.1, right + 0.1), Span::new(top - 0.1, bottom + 0.1)];
@@ -55,7 +59,9 @@ fn lay_out(chart: &Chart, view: View, [width, height]: [f64; 2], top: f64) -> Fr
 
 /// Draws the grid, ticks and titles below `top`, and returns the frame that they leave for the data.
 pub fn axes<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, view: View, size: [f64; 2], top: f64) -> Result<Frame> {
+    let top = if chart.stretches.is_empty() { top } else { top + STRIP_PX };
     let frame = lay_out(chart, view, size, top);
+    strip(pen, chart, &frame)?;
     let [Span { low: left, high: right }, Span { high: bottom, .. }] = frame.window;
     if let Some(category) = chart.y.highlighted {
         let [_, strip] = frame.strip_of(category);
@@ -72,6 +78,22 @@ pub fn axes<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, view: View, size: [f
         pen.text(&title, [10.0, y], HPos::Center, pen.theme.ink(), FontTransform::Rotate270)?;
     }
     Ok(frame)
+}
+
+/// Draws the stretches as a strip above the data, each with its name if that fits.
+fn strip<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, frame: &Frame) -> Result<()> {
+    let [across, Span { low: top, .. }] = frame.window;
+    let down = Span::new(top - STRIP_PX, top - 4.0);
+    for (stretch, shade) in chart.stretches.iter().zip([0.18, 0.34].into_iter().cycle()) {
+        let seen = Span::of([stretch.x.low, stretch.x.high].map(|end| across.clamp(frame.place(X, end))));
+        if seen.width() > 0.0 {
+            pen.rectangle([seen.low, down.low], [seen.high, down.high], pen.theme.series(None).mix(shade))?;
+        }
+        if width_of(&stretch.name) + 4.0 < seen.width() {
+            pen.label(&stretch.name, [seen.at(0.5), down.at(0.5)], HPos::Center)?;
+        }
+    }
+    Ok(())
 }
 
 /// The title of an axis, or those of its panels in view, each with the pixel of its middle.
@@ -117,6 +139,9 @@ fn y_ticks<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, frame: &Frame) -> Res
         let y = frame.place(Y, *at);
         pen.path(&[[left, y], [right, y]], pen.theme.grid().into(), 1.0)?;
         pen.label(&text, [left - 6.0, y], HPos::Right)?;
+    }
+    for (note, category) in chart.y.notes.iter().zip(0..) {
+        pen.label(note, [right + 8.0, frame.place(Y, f64::from(category))], HPos::Left)?;
     }
     Ok(())
 }

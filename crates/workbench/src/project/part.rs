@@ -65,7 +65,7 @@ impl Job for Part {
             Self::Strength(input) => strength::show::show(input, context).map(Shown::from),
             Self::Explore(source, settings) => study::show::explore::show(source, settings, context).map(Shown::from),
             Self::Mixture(source, settings, profiles, row) => {
-                let (mut document, classes) = study::show::classes::show(source, settings, row, context)?;
+                let (mut document, evidence, classes) = study::show::classes::show(source, settings, row, context)?;
                 let data = Dataset::load(source, context)?;
                 if let Some((input, interval)) = profiles.as_ref().filter(|_| gives_all(&data.inputs)) {
                     // A setting on the Profiles page must not cost this page its classes.
@@ -74,6 +74,7 @@ impl Job for Part {
                         Err(error) => document.fail(error.within("The open profiles have no classes")),
                     }
                 }
+                document.append(evidence);
                 Ok(document.into())
             }
             Self::Study(chosen, view) => study::show::show(chosen, view, context).map(Shown::from),

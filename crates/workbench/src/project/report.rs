@@ -175,7 +175,7 @@ impl Report {
         let mut sections = vec![("Project".to_string(), self.front(context))];
         for (section, document) in self.results.into_iter().filter(|(_, document)| !document.blocks.is_empty()) {
             match sections.last_mut() {
-                Some((title, earlier)) if *title == section => earlier.append(document),
+                Some((title, earlier)) if *title == section => earlier.append_new(document),
                 _ => sections.push((section, document)),
             }
         }

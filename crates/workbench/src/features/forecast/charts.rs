@@ -1,8 +1,9 @@
 //! The charts of the Forecast page.
 
+use crate::topic::Topic;
 use base::stats::{Span, order, pick};
 use document::Document;
-use document::chart::{Axis, Chart, Stretch};
+use document::chart::{Axis, Chart, Shape, Stretch};
 use rock::tunnel::forecast::{Forecast, percentiles};
 use rock::tunnel::{Drive, Section};
 
@@ -88,11 +89,17 @@ fn shares_chart(sections: &[Section], forecast: &Forecast) -> Chart {
     .of_rows("Section")
 }
 
-/// Adds every chart. `before` is the forecast without recalibration, if some rates are measured.
-pub(super) fn charts(drive: &Drive, forecast: &Forecast, before: Option<&Forecast>, document: &mut Document) {
-    document.chart(by_section(rate_chart(&drive.sections, forecast, before), &drive.sections));
-    document.chart(by_section(time_chart(forecast, before), &drive.sections));
-    document.chart(duration_chart(forecast));
+/// The main chart. `before` is the forecast without recalibration, if some rates are measured.
+pub(super) fn programme(drive: &Drive, forecast: &Forecast, before: Option<&Forecast>) -> Chart {
+    by_section(time_chart(forecast, before), &drive.sections).shape(Shape::Wide)
+}
+
+/// Adds the charts of the rate and of the uncertainty, each under its heading.
+pub(super) fn evidence(drive: &Drive, forecast: &Forecast, before: Option<&Forecast>, document: &mut Document) {
+    document.heading(Topic::Rate);
+    document.chart(by_section(rate_chart(&drive.sections, forecast, before), &drive.sections).shape(Shape::Wide));
+    document.heading(Topic::Uncertainty);
+    document.chart(duration_chart(forecast).shape(Shape::Wide));
     document.chart(drivers_chart(forecast));
     document.chart(shares_chart(&drive.sections, forecast));
 }

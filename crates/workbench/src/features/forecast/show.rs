@@ -1,6 +1,6 @@
 //! The Forecast page: rate by section, and the drive's duration.
 
-use super::charts::charts;
+use super::charts;
 use super::columns::DriveTable;
 use super::input::Input;
 use super::model::ModelInUse;
@@ -8,6 +8,7 @@ use super::tables::{basis, cross_checks, duration_tables, ground_table, recalibr
 use crate::intake::Variable;
 use crate::job::Context;
 use crate::present::mark_synthetic;
+use crate::topic::Topic;
 use base::text::{fixed, list, significant};
 use base::{Error, Notice, NoticeKind, Result, error};
 use document::{Document, Figure};
@@ -46,9 +47,9 @@ fn headline(drive: &Drive, forecast: &Forecast, settings: &forecast::Settings, m
     let advance = fixed(drive.length_m() / hours * per_day, 1);
     [
         Figure::new("Duration", in_days(hours / per_day), working),
-        percentile("P10", p10, "One draw in ten is quicker"),
-        percentile("P50", p50, "The middle draw"),
-        percentile("P90", p90, "One draw in ten is slower"),
+        percentile("P10", p10, "A 1 in 10 chance of being quicker"),
+        percentile("P50", p50, "As likely to be quicker as slower"),
+        percentile("P90", p90, "A 1 in 10 chance of being slower"),
         Figure::new(
             "Boring hours",
             significant(hours, 3),
@@ -129,6 +130,7 @@ pub fn show(input: &Input, context: &Context) -> Result<Document> {
     mark_synthetic(&mut document, [&input.source]);
     doubts(&simulation, &forecast, &in_use.notices, &mut document);
     document.notices(&notices);
+    document.chart(charts::programme(drive, &forecast, before.as_ref()));
     let residual_m = significant(settings.residual_length_m.unwrap_or(model.spacing_m), 3);
     let footnote = format!(
         "Lower and Upper bound the rate over any {residual_m} m of the section, nine times in \
@@ -140,10 +142,12 @@ pub fn show(input: &Input, context: &Context) -> Result<Document> {
     if let Some(before) = &before {
         document.table(recalibration(before, &forecast));
     }
-    charts(drive, &forecast, before.as_ref(), &mut document);
+    charts::evidence(drive, &forecast, before.as_ref(), &mut document);
     duration_tables(&forecast, per_day, &mut document);
+    document.heading(Topic::CrossChecks);
     cross_checks(&input.settings, &table, CrossCheck::new(name, drive, rates), &mut document);
-    document.table(ground_table(drive, ground, inputs).folded());
-    document.table(basis(input, &in_use, &residual_m)?.folded());
+    document.heading(Topic::ForecastDetails);
+    document.table(basis(input, &in_use, &residual_m)?);
+    document.table(ground_table(drive, ground, inputs));
     Ok(document)
 }

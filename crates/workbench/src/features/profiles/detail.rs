@@ -4,6 +4,7 @@ use super::fractals::fractals;
 use super::settings::{Detail, Input};
 use crate::job::Context;
 use crate::present::Shown;
+use crate::topic::Topic;
 use base::Result;
 use base::random::Seed;
 use base::stats::{self, Span};
@@ -37,6 +38,7 @@ fn drawings(analysis: &Analysis, measured: &[[f64; 2]], true_scale: bool, docume
 
 /// Adds the JRC by every equation, and how it changes with the interval and along the profile.
 fn by_equation(analysis: &Analysis, document: &mut Document) {
+    document.heading(Topic::Equations);
     let footnote = "Each equation is applied at its own sampling interval. P is θ*max/(C+1). The constants \
         are quoted second-hand.";
     document.table(
@@ -45,11 +47,12 @@ fn by_equation(analysis: &Analysis, document: &mut Document) {
             "Source",
             EQUATIONS.iter().map(|equation| equation.name()),
         )
-        .text("Equation", EQUATIONS.iter().map(|equation| equation.text))
+        .formulas("Equation", EQUATIONS.iter().map(|equation| equation.text))
         .fixed("Value", 1, analysis.jrc)
         .text("Standing", (0..EQUATIONS.len()).map(|index| analysis.standing(index)))
         .footnote(footnote),
     );
+    document.heading(Topic::Sampling);
     against_interval(analysis, document);
     if analysis.windows.len() > 1 {
         document.chart(window_chart(analysis));
@@ -78,6 +81,8 @@ fn against_interval(analysis: &Analysis, document: &mut Document) {
             "Z2 falls as the points move apart, so an equation holds only at its own interval, marked by the dot.",
         );
         document.chart(chart);
+    } else {
+        document.text("The points are too far apart to show how JRC changes with the sampling interval.");
     }
 }
 
@@ -154,6 +159,7 @@ pub fn show(input: &Input, detail: &Detail, context: &Context) -> Result<Shown> 
     let mut document = Document::default();
     let index = results.analyses.iter().position(|analysis| analysis.name == detail.selected).unwrap_or(0);
     let analysis = &results.analyses[index];
+    document.heading(Topic::OneProfile);
     let length = significant(analysis.profile.length_mm(), 4);
     document.text(format!(
         "{}: JRC {}, {length} mm long, {}.",
@@ -166,13 +172,13 @@ pub fn show(input: &Input, detail: &Detail, context: &Context) -> Result<Shown> 
     let measured = context.remember(&(input, index), || {
         let mut document = Document::default();
         by_equation(analysis, &mut document);
-        document.heading("Fractal dimension");
+        document.heading(Topic::Fractals);
         let (labels, _) = input.labels.of_profiles(&results);
         fractals(analysis, &results, &labels, &mut document);
         Ok(document)
     })?;
     document.append(Document::clone(&measured));
-    document.heading("Visual comparison");
+    document.heading(Topic::References);
     // The references keep the settings that they were taken with, which no field shows.
     if let Err(error) = by_eye(analysis, detail, &mut document, context) {
         document.fail(error.within("Your references cannot be used, so go back to the generated ones"));

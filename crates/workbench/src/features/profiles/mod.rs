@@ -13,6 +13,7 @@ mod saved;
 mod settings;
 mod shape;
 pub(crate) mod show;
+mod stack;
 pub(crate) mod with_study;
 
 pub use labels::{Labels, ListProfiles, Listed};

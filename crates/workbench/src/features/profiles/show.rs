@@ -2,10 +2,12 @@
 
 use super::results::Results;
 use super::settings::Input;
+use super::stack;
 use super::with_study::study_model;
 use crate::features::study::Chosen;
 use crate::job::Context;
 use crate::present::{given, mark_synthetic, with_statistics, yes_no};
+use crate::topic::Topic;
 use base::stats::Span;
 use base::text::{count, fixed, list, significant};
 use base::{NoticeKind, Result};
@@ -135,16 +137,19 @@ pub fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> Result<
     if measured.iter().any(|value| value.is_finite()) {
         table = table.fixed("Measured JRC", 1, measured);
     }
+    document.chart(stack::chart(analyses));
     document.table(
         table
             .number("Interval (mm)", each(|a| a.interval_mm))
             .footnote("The statistics are taken at the interval in the last column, on the levelled profile."),
     );
     if analyses.len() > 1 {
+        document.heading(Topic::Spread);
         charts(&results, &set, &mut document);
     }
 
-    document.table(details_table(analyses).folded());
+    document.heading(Topic::ProfileDetails);
+    document.table(details_table(analyses));
     document.table(equations_table(analyses).folded());
     document.table(preparation_table(&input.preparation).folded());
     Ok(document)

@@ -1,11 +1,12 @@
 //! The Barton-Bandis envelope, the design values read from it, and the parameters behind it.
 
 use crate::present::{given, rounded};
+use crate::topic::Topic;
 use base::stats::{Span, linspace};
 use base::text::{fixed, significant};
 use base::{NoticeKind, Result};
 use document::chart::{self, Axis, Chart, curve};
-use document::{Document, Figure, ResultTable};
+use document::{Block, Document, Figure, ResultTable};
 use rock::strength::{Design, Joint, JrcSource, Measured, MohrCoulomb, Settings};
 
 /// Closer together at low stress, where the envelope curves most.
@@ -78,7 +79,11 @@ fn figures(design: &Design, stress: f64, lines: &Lines, scale: &str) -> Vec<Figu
     let mut figures = vec![Figure::new("Peak shear strength", mpa(design.joint.peak_mpa(stress)), best)];
     if design.has_spread() {
         let strength = mpa(design.band_mpa(stress).low);
-        figures.push(Figure::new("Characteristic strength", strength, "5 % fractile, before any safety factor"));
+        figures.push(Figure::new(
+            "Characteristic strength",
+            strength,
+            "19 joints in 20 are stronger: the 5 % fractile, before any safety factor",
+        ));
     }
     figures.extend([
         Figure::new("Tangent c, φ", pair(tangent.line), tangent.stresses.clone()),
@@ -108,10 +113,10 @@ fn caveats(design: &Design, settings: &Settings, range: Span, document: &mut Doc
     }
 }
 
-/// The envelope with its band, and its tangent at the design stress.
-fn design_chart(design: &Design, stress: f64, range: Span, tangent: MohrCoulomb, scale: &str) -> Chart {
+/// The envelope with its band up to a normal stress, and its tangent at the design stress.
+fn design_chart(design: &Design, stress: f64, highest_mpa: f64, tangent: MohrCoulomb, scale: &str) -> Chart {
     let joint = design.joint;
-    let grid = stresses(range.high.max(1.25 * stress));
+    let grid = stresses(highest_mpa.max(1.25 * stress));
     let mut chart = envelope_chart(&format!("Barton-Bandis envelope, {scale}"));
     if design.has_spread() {
         let bands: Vec<Span> = grid.iter().map(|&stress| design.band_mpa(stress)).collect();
@@ -143,22 +148,50 @@ fn points_table(design: &Design, range: Span) -> ResultTable {
         .number("Characteristic τ (MPa)", grid.iter().map(|&stress| design.band_mpa(stress).low))
 }
 
-/// Adds the figures, charts and tables of the envelope. Fails if the range of stress is not valid.
-pub(super) fn design_values(design: &Design, settings: &Settings, document: &mut Document) -> Result<()> {
-    let stress = settings.normal_mpa;
-    let range = settings.range_mpa()?;
-    let scale = match settings.block_m {
-        Some(block) => format!("block size {} m", significant(block, 4)),
-        None => "laboratory scale".into(),
-    };
-    let lines = Lines::of(design, stress, range);
-    document.figures(figures(design, stress, &lines, &scale));
-    caveats(design, settings, range, document);
-    document.chart(design_chart(design, stress, range, lines.tangent.line, &scale));
-    document.chart(mobilised_chart(design, stress));
-    document.table(lines.table(&scale));
-    document.table(points_table(design, range).folded());
-    Ok(())
+/// The envelope of a joint, with what is read from it.
+pub(super) struct Envelope<'a> {
+    design: &'a Design,
+    settings: &'a Settings,
+    range: Span,
+    /// "laboratory scale", or the block size.
+    scale: String,
+    lines: Lines,
+}
+
+impl<'a> Envelope<'a> {
+    /// Fails if the range of stress is not valid.
+    pub fn new(design: &'a Design, settings: &'a Settings) -> Result<Self> {
+        let range = settings.range_mpa()?;
+        let scale = match settings.block_m {
+            Some(block) => format!("block size {} m", significant(block, 4)),
+            None => "laboratory scale".into(),
+        };
+        Ok(Self { design, settings, range, scale, lines: Lines::of(design, settings.normal_mpa, range) })
+    }
+
+    /// Adds the design values, and the reasons to be careful with them.
+    pub fn answer(&self, document: &mut Document) {
+        document.figures(figures(self.design, self.settings.normal_mpa, &self.lines, &self.scale));
+        caveats(self.design, self.settings, self.range, document);
+    }
+
+    /// Its chart, which reaches at least to a normal stress.
+    pub fn chart(&self, reach_mpa: f64) -> Chart {
+        let highest_mpa = self.range.high.max(reach_mpa);
+        design_chart(self.design, self.settings.normal_mpa, highest_mpa, self.lines.tangent.line, &self.scale)
+    }
+
+    /// Adds what the design values rest on.
+    pub fn evidence(&self, measured: &Measured, document: &mut Document) {
+        let Self { design, settings, .. } = *self;
+        document.heading(Topic::StrengthParameters);
+        document.table(self.lines.table(&self.scale));
+        basis(design, measured, settings, document);
+        document.heading(Topic::ShearCurve);
+        document.chart(mobilised_chart(design, settings.normal_mpa));
+        document.heading(Topic::EnvelopePoints);
+        document.table(points_table(design, self.range));
+    }
 }
 
 /// Where JRC, JCS and φr each come from, in words.
@@ -186,8 +219,13 @@ fn origins(measured: &Measured, settings: &Settings) -> [String; 3] {
     [format!("{jrc}, measured over {} m", significant(measured.length_m, 3)), jcs, friction]
 }
 
+/// The peak strength at the normal stress in A2, with the criterion's two limits.
+fn spreadsheet_formula(Joint { jrc, jcs_mpa, friction_deg }: Joint) -> String {
+    format!("=A2*TAN(RADIANS(MIN(70,{friction_deg}+{jrc}*MAX(0,LOG10({jcs_mpa}/A2)))))")
+}
+
 /// Adds the joint's parameters before and after scaling, with their origins and the method.
-pub(super) fn basis(design: &Design, measured: &Measured, settings: &Settings, document: &mut Document) {
+fn basis(design: &Design, measured: &Measured, settings: &Settings, document: &mut Document) {
     let values = |joint: Joint| [joint.jrc, joint.jcs_mpa, joint.friction_deg];
     let band = match design.has_spread() {
         true => format!(
@@ -200,9 +238,14 @@ pub(super) fn basis(design: &Design, measured: &Measured, settings: &Settings, d
     };
     let peak_mm = significant(design.joint.peak_displacement_mm(design.length_m), 3);
     let footnote = format!(
-        "τ = σn tan(φr + JRC log10(JCS/σn)), for unfilled joints (Barton & Choubey 1977), scaled \
+        "The criterion is for unfilled joints (Barton & Choubey 1977), and is scaled \
          after Barton & Bandis 1982. Peak displacement {peak_mm} mm. {band}"
     );
+    document.blocks.push(Block::Equation {
+        label: "Peak strength".into(),
+        text: "τ = σn × tan(φr + JRC × log10(JCS / σn))".into(),
+        spreadsheet: spreadsheet_formula(design.joint),
+    });
     document.table(
         ResultTable::new("Joint parameters", "Parameter", ["JRC", "JCS (MPa)", "φr (°)"])
             .fixed("Laboratory", 1, values(design.laboratory))

@@ -1,17 +1,17 @@
 //! Direct shear tests, the JRC that they imply, and how they lie against the envelope.
 
 use super::columns::ShearTests;
-use super::envelope::{envelope_chart, stresses};
+use super::envelope::stresses;
 use super::input::Input;
 use crate::intake::Source;
 use crate::job::Context;
-use crate::present::mark_synthetic;
+
 use base::stats::Span;
 use base::text::{count, fixed, significant};
 use base::{NoticeKind, Result};
 use document::chart::{Chart, curve};
 use document::{Document, Figure, ResultTable};
-use rock::strength::{BackAnalysis, Design, Flag, Joint, ShearTest, fit_jrc};
+use rock::strength::{BackAnalysis, Design, Flag, Joint, Settings, ShearTest, fit_jrc};
 
 /// The analyses that carry no flag, to which a JRC is fitted.
 fn usable(analyses: &[BackAnalysis]) -> Vec<&BackAnalysis> {
@@ -25,7 +25,7 @@ fn figures(jrc: f64, rmse: f64, tests: usize, design: Option<&Design>) -> Vec<Fi
     let mut figures = vec![Figure::new("Fitted JRC", fixed(jrc, 1), detail)];
     if let Some(design) = design {
         let jrc = fixed(design.laboratory.jrc, 1);
-        figures.push(Figure::new("JRC to compare", jrc, "The value above, at laboratory scale"));
+        figures.push(Figure::new("JRC to compare", jrc, "That of the envelope, at laboratory scale"));
     }
     figures
 }
@@ -67,21 +67,6 @@ fn common_joint(usable: &[&BackAnalysis], jrc: f64) -> Option<Joint> {
     usable.iter().all(|analysis| Joint { jrc, ..analysis.joint } == joint).then_some(joint)
 }
 
-/// The tests as dots, with the predicted and the fitted envelope where they are known.
-fn tests_chart(tests: &[ShearTest], predicted: Option<Joint>, fitted: Option<Joint>) -> Chart {
-    let grid = stresses(1.05 * Span::of(tests.iter().map(|test| test.normal_mpa)).high);
-    let envelope = |joint: Joint| curve(&grid, |stress| joint.peak_mpa(stress));
-    let mut chart = envelope_chart("Tests and envelopes, at laboratory scale");
-    if let Some(joint) = predicted {
-        chart = chart.dashes(&format!("Predicted, JRC {}", fixed(joint.jrc, 1)), 0, envelope(joint));
-    }
-    if let Some(joint) = fitted {
-        chart = chart.line(&format!("Fitted, JRC {}", fixed(joint.jrc, 1)), 1, envelope(joint));
-    }
-    let points: Vec<[f64; 2]> = tests.iter().map(|test| [test.normal_mpa, test.shear_mpa]).collect();
-    chart.of_rows("Test").named_dots("Tests", 2, &points, |test| tests[test].name.clone())
-}
-
 /// Each test, with its JRC and the rock that was assumed for it.
 fn tests_table(tests: &[ShearTest], analyses: &[BackAnalysis]) -> ResultTable {
     let each = |value: fn(&Joint) -> f64| analyses.iter().map(move |analysis| value(&analysis.joint));
@@ -94,34 +79,65 @@ fn tests_table(tests: &[ShearTest], analyses: &[BackAnalysis]) -> ResultTable {
         .text("Flag", analyses.iter().map(|analysis| analysis.flag.map_or("", Flag::text)))
 }
 
-/// Adds the tests of `source` under their own heading, compared with the `design` if there is one.
-pub(super) fn shear_tests(
-    input: &Input,
-    source: &Source,
-    design: Option<&Design>,
-    document: &mut Document,
-    context: &Context,
-) -> Result<()> {
-    let (ShearTests { tests, notices, .. }, analyses) = input.back_analyses(source, context)?;
-    let typed_jcs = input.settings.jcs()?;
-    let fit = fit_jrc(&tests, &analyses);
-    let usable = usable(&analyses);
+/// Direct shear tests, with the JRC that they imply.
+pub(super) struct Tested {
+    read: ShearTests,
+    analyses: Vec<BackAnalysis>,
+    /// The one JRC that fits them best, with its RMSE.
+    fit: Option<(f64, f64)>,
+}
 
-    document.heading("Direct shear tests");
-    if let Some((jrc, rmse)) = fit {
-        document.figures(figures(jrc, rmse, usable.len(), design));
+impl Tested {
+    /// Reads the tests of `source`, and works back to their JRC.
+    pub fn load(input: &Input, source: &Source, context: &Context) -> Result<Self> {
+        let (read, analyses) = input.back_analyses(source, context)?;
+        Ok(Self { fit: fit_jrc(&read.tests, &analyses), read, analyses })
     }
-    mark_synthetic(document, design.is_none().then_some(source));
-    document.notices(&notices);
-    warn_of_flags(&analyses, fit.is_some(), document);
-    remark_on_rock(&tests, typed_jcs, input.settings.friction_deg, document);
-    let fitted = fit.and_then(|(jrc, _)| common_joint(&usable, jrc));
-    if fit.is_some() && fitted.is_none() {
-        let note =
-            "The tests differ in JCS or friction angle, so the fitted JRC is no single curve, and none is drawn.";
-        document.note(NoticeKind::Basis, note);
+
+    /// How far along the normal stress a chart must reach to show them.
+    pub fn reach_mpa(&self) -> f64 {
+        1.05 * Span::of(self.read.tests.iter().map(|test| test.normal_mpa)).high
     }
-    document.table(tests_table(&tests, &analyses));
-    document.chart(tests_chart(&tests, design.map(|design| design.laboratory), fitted));
-    Ok(())
+
+    /// The joint with the fitted JRC, if that is one curve.
+    fn fitted(&self) -> Option<Joint> {
+        common_joint(&usable(&self.analyses), self.fit?.0)
+    }
+
+    /// Draws them over an envelope, with the fitted one. A design for the field gets its laboratory curve too.
+    pub fn draw(&self, mut chart: Chart, design: Option<&Design>) -> Chart {
+        let grid = stresses(self.reach_mpa());
+        let envelope = |joint: Joint| curve(&grid, |stress| joint.peak_mpa(stress));
+        if let Some(design) = design.filter(|design| design.laboratory != design.joint) {
+            chart = chart.dashes("At laboratory scale", 0, envelope(design.laboratory));
+        }
+        if let Some(joint) = self.fitted() {
+            chart = chart.dashes(&format!("Fitted to the tests, JRC {}", fixed(joint.jrc, 1)), 2, envelope(joint));
+        }
+        let tests = &self.read.tests;
+        let points: Vec<[f64; 2]> = tests.iter().map(|test| [test.normal_mpa, test.shear_mpa]).collect();
+        chart.of_rows("Test").named_dots("Laboratory tests", 2, &points, |test| tests[test].name.clone())
+    }
+
+    /// Adds the fitted JRC, beside that of the `design` if there is one.
+    pub fn answer(&self, design: Option<&Design>, document: &mut Document) {
+        if let Some((jrc, rmse)) = self.fit {
+            document.figures(figures(jrc, rmse, usable(&self.analyses).len(), design));
+        }
+    }
+
+    /// Adds the table of the tests, under the remarks on them.
+    pub fn list(&self, settings: &Settings, document: &mut Document) -> Result<()> {
+        let ShearTests { tests, notices, .. } = &self.read;
+        document.notices(notices);
+        warn_of_flags(&self.analyses, self.fit.is_some(), document);
+        remark_on_rock(tests, settings.jcs()?, settings.friction_deg, document);
+        if self.fit.is_some() && self.fitted().is_none() {
+            let note =
+                "The tests differ in JCS or friction angle, so the fitted JRC is no single curve, and none is drawn.";
+            document.note(NoticeKind::Basis, note);
+        }
+        document.table(tests_table(tests, &self.analyses));
+        Ok(())
+    }
 }

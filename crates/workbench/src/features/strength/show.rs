@@ -1,8 +1,8 @@
 //! The Strength page: the envelope, its design values, and direct shear tests.
 
-use super::envelope::{basis, design_values};
+use super::envelope::{Envelope, envelope_chart};
 use super::input::Input;
-use super::shear_tests::shear_tests;
+use super::shear_tests::Tested;
 use crate::job::Context;
 use crate::present::mark_synthetic;
 use base::Result;
@@ -10,13 +10,11 @@ use base::text::fixed;
 use document::Document;
 use rock::strength::{Design, JrcSource, Measured, Settings};
 
-/// The notice that some of the files behind the result are generated. Empty if none is.
-fn synthetic_mark(input: &Input) -> Document {
+/// Says so if some of the files behind the result are generated.
+fn mark_sources(input: &Input, document: &mut Document) {
     let profiles = input.profiles.iter().flat_map(|profiles| &profiles.sources);
     let scan = input.scan.iter().map(|sections| &sections.scan.source);
-    let mut document = Document::default();
-    mark_synthetic(&mut document, profiles.chain(scan).chain(&input.tests));
-    document
+    mark_synthetic(document, profiles.chain(scan).chain(&input.tests));
 }
 
 /// What the user has still to give for an envelope.
@@ -33,24 +31,40 @@ fn what_is_lacking(measured: Option<&Measured>, settings: &Settings) -> String {
     }
 }
 
-/// The envelope, or what it still needs, and then the shear tests if any are open.
+/// The envelope, or what it still needs, with the shear tests if any are open.
 pub fn show(input: &Input, context: &Context) -> Result<Document> {
     let measured = input.measured(context)?;
     let design = match &measured {
         Some(measured) => Design::new(measured, &input.settings)?,
         None => None,
     };
+    let design = design.as_ref();
+    let envelope = design.map(|design| Envelope::new(design, &input.settings)).transpose()?;
+    let tested = input.tests.as_ref().map(|source| Tested::load(input, source, context)).transpose()?;
     let mut document = Document::default();
-    if let (Some(design), Some(measured)) = (&design, &measured) {
-        design_values(design, &input.settings, &mut document)?;
-        // The mark goes straight after the figures.
-        document.blocks.splice(1..1, synthetic_mark(input).blocks);
-        basis(design, measured, &input.settings, &mut document);
-    } else {
-        document.text(what_is_lacking(measured.as_ref(), &input.settings));
+    match (&envelope, &tested) {
+        (Some(envelope), None) => {
+            envelope.answer(&mut document);
+            document.chart(envelope.chart(0.0));
+        }
+        (Some(envelope), Some(tested)) => {
+            envelope.answer(&mut document);
+            document.chart(tested.draw(envelope.chart(tested.reach_mpa()), design));
+            tested.answer(design, &mut document);
+        }
+        (None, Some(tested)) => {
+            tested.answer(None, &mut document);
+            document.text(what_is_lacking(measured.as_ref(), &input.settings));
+            document.chart(tested.draw(envelope_chart("Tests, at laboratory scale"), None));
+        }
+        (None, None) => document.text(what_is_lacking(measured.as_ref(), &input.settings)),
     }
-    if let Some(source) = &input.tests {
-        shear_tests(input, source, design.as_ref(), &mut document, context)?;
+    mark_sources(input, &mut document);
+    if let Some(tested) = &tested {
+        tested.list(&input.settings, &mut document)?;
+    }
+    if let Some((envelope, measured)) = envelope.zip(measured.as_ref()) {
+        envelope.evidence(measured, &mut document);
     }
     Ok(document)
 }

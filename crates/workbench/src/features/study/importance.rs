@@ -49,14 +49,9 @@ impl Importance {
         [
             self.sensitivity.elasticity_shares(),
             effect_shares(&self.pdp),
-            self.ale_shares(),
+            effect_shares(&self.ale),
             positive_shares(&self.shuffling.rises),
         ]
-    }
-
-    /// Each input's share in percent by ALE, which holds best where inputs are collinear.
-    pub fn ale_shares(&self) -> Vec<f64> {
-        effect_shares(&self.ale)
     }
 }
 

@@ -30,7 +30,7 @@ pub use fit::{Collect, FitSplits};
 pub use fitted::{Entry, Study};
 pub use folds::Folds;
 pub use model_id::{Family, ModelId};
-pub use run::{PlanStudy, run};
+pub use run::{PlanStudy, run, run_with_progress};
 pub use settings::{Settings, TypedFormula, Validation};
 pub use view::{Chosen, ExploreSettings, MixtureSettings, RaceSettings, Subject, TypedRow, View};
 pub use work::Work;

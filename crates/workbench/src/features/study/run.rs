@@ -18,6 +18,7 @@ use learn::gam::GAM_INPUTS;
 use learn::svr::SVR_ROWS;
 use learn::tuning::{LARGE_ROWS, SMALL_ROWS, Tuning};
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 
 /// The job that reads the table, draws the folds and lists the models. It fits none.
 #[derive(Serialize, Deserialize)]
@@ -100,14 +101,30 @@ impl Job for PlanStudy {
 }
 
 /// Fits the models that are waiting, and calls `on_model` after each. A model that fails is listed, and stops no other.
-pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMut(&Study)) -> Result<Study> {
+pub async fn run(runner: &impl Runner, study: Study, on_model: impl FnMut(&Study)) -> Result<Study> {
+    run_with_progress(runner, study, on_model, &|_| {}).await
+}
+
+/// The same, which also tells `progress` the share of all its fits that is done, as each one ends.
+pub async fn run_with_progress(
+    runner: &impl Runner,
+    mut study: Study,
+    mut on_model: impl FnMut(&Study),
+    progress: &dyn Fn(f64),
+) -> Result<Study> {
+    let all_fits = (study.entries.len() + study.waiting.len()) * study.splits;
+    let done = Cell::new(study.entries.len() * study.splits);
+    let count_fits = |fits: usize| {
+        done.set(done.get() + fits);
+        progress(done.get() as f64 / all_fits as f64);
+    };
     let (stacks, singles): (Vec<_>, Vec<_>) =
         study.waiting.iter().cloned().partition(|candidate| candidate.method == Method::Stack);
     for candidates in [singles, stacks] {
         let plan = study.clone();
         // Enough at once to keep every worker busy, and few enough that they finish in order.
         let mut fits = stream::iter(candidates)
-            .map(|candidate| async { (fit_one(runner, &plan, candidate.clone()).await, candidate) })
+            .map(|candidate| async { (fit_one(runner, &plan, candidate.clone(), &count_fits).await, candidate) })
             .buffered(6);
         while let Some((entry, candidate)) = fits.next().await {
             match entry {
@@ -122,8 +139,13 @@ pub async fn run(runner: &impl Runner, mut study: Study, mut on_model: impl FnMu
     Ok(study)
 }
 
-/// One model, fitted on every split.
-async fn fit_one(runner: &impl Runner, plan: &Study, candidate: Candidate) -> Result<Entry> {
+/// One model, fitted on every split. `count_fits` is told how many fits have just ended.
+async fn fit_one(
+    runner: &impl Runner,
+    plan: &Study,
+    candidate: Candidate,
+    count_fits: &dyn Fn(usize),
+) -> Result<Entry> {
     let bases = if candidate.method == Method::Stack {
         plan.bases()?.iter().map(|base| base.results.clone()).collect()
     } else {
@@ -144,6 +166,7 @@ async fn fit_one(runner: &impl Runner, plan: &Study, candidate: Candidate) -> Re
         splits: splits.to_vec(),
         bases: bases.clone(),
     };
-    let batches = try_join_all(splits.chunks(together).map(|splits| runner.run(job(splits)))).await?;
+    let fit = async |splits: &[usize]| runner.run(job(splits)).await.inspect(|_| count_fits(splits.len()));
+    let batches = try_join_all(splits.chunks(together).map(|splits| fit(splits))).await?;
     runner.run(Collect { candidate, batches }).await
 }

@@ -5,6 +5,7 @@ use super::relief::left_out_places;
 use crate::features::profiles::show::answer;
 use crate::job::Context;
 use crate::present::{given, mark_synthetic, yes_no};
+use crate::topic::Topic;
 use base::stats::{Span, mean, order};
 use base::text::{count, fixed, significant};
 use base::{Level, Notice, NoticeKind, Result};
@@ -68,10 +69,7 @@ fn mean_jrc(scan: &Scan, rose: Option<&DirectionalZ2>, jrcs: &[f64]) -> (Figure,
         notices.push(Notice::warning(NoticeKind::Doubtful, doubt));
     }
     let [low, high] = [span.low, span.high].map(|end| fixed(end, 1));
-    let detail = format!(
-        "The mean over all directions, from {low} to {high}. {}. Profiles and Strength use the JRC of the sections, below",
-        EQUATIONS[rose.equation].name()
-    );
+    let detail = format!("Over all directions, from {low} to {high}. {}", EQUATIONS[rose.equation].name());
 
     (Figure::new("Mean JRC", fixed(jrc, 1), detail), notices)
 }
@@ -138,7 +136,7 @@ fn preparation_tables(scan: &Scan, surface: &Surface, document: &mut Document) {
         ("Stray points left out", yes_no(!scan.keep_strays)),
         ("Implausible JRC values counted", yes_no(scan.count_implausible)),
     ];
-    document.table(ResultTable::facts("Preparation of the scan", &facts).folded());
+    document.table(ResultTable::facts("Preparation of the scan", &facts));
 }
 
 /// Adds the roughness by direction, and the JRC where it is known. A negative JRC leaves a gap.
@@ -173,25 +171,27 @@ pub fn show(scan: &Scan, context: &Context) -> Result<Document> {
     let (dip, dip_direction) = surface.orientation();
     let orientation = format!("{}° / {dip_direction:03.0}°", fixed(dip, 1));
     let orientation = Figure::new("Dip / dip direction", orientation, "Of the best-fit plane, taking +y as north");
-    document.figures([mean_roughness, anisotropy, jrc, orientation]);
+    document.figures([jrc, mean_roughness, anisotropy, orientation]);
     mark_synthetic(&mut document, [&scan.source]);
     document.notices(&surface.notices);
     document.notices(&doubts);
     remark(scan, &surface, &mut document);
 
-    polar_charts(&directions, &roughness, rose, &mut document);
     let footnote = "Directions run anticlockwise from +x. θ*max/(C+1) is Grasselli's, at the scan's own \
         spacing. JRC comes from height differences between measured points.";
     document.table(
         ResultTable::empty("Directional roughness")
-            .fixed("Direction (°)", 0, directions)
-            .fixed("θ*max/(C+1) (°)", 3, roughness)
+            .fixed("Direction (°)", 0, directions.clone())
+            .fixed("θ*max/(C+1) (°)", 2, roughness.clone())
             .fixed("A0", 3, ways.iter().map(|way| way.a0))
             .fixed("θ*max (°)", 1, ways.iter().map(|way| way.theta_max))
             .fixed("C", 2, ways.iter().map(|way| way.c))
-            .fixed("JRC", 2, jrcs)
+            .fixed("JRC", 1, jrcs)
             .footnote(footnote),
     );
+    document.heading(Topic::Directions);
+    polar_charts(&directions, &roughness, rose, &mut document);
+    document.heading(Topic::ScanDetails);
     preparation_tables(scan, &surface, &mut document);
     Ok(document)
 }
@@ -225,7 +225,7 @@ fn section_table(measured: &Measured) -> ResultTable {
         and its slopes are corrected for the smoothing.";
 
     ResultTable::new("Sections of the scan", "Section", measured.analyses.iter().map(|analysis| &analysis.name))
-        .fixed("JRC", 2, measured.analyses.iter().map(Analysis::headline_jrc))
+        .fixed("JRC", 1, measured.analyses.iter().map(Analysis::headline_jrc))
         .fixed("Length (mm)", 1, measured.analyses.iter().map(|analysis| analysis.profile.length_mm()))
         .text("From x, y (mm)", ends(|cut| cut.from))
         .text("To x, y (mm)", ends(|cut| cut.to))
@@ -253,6 +253,7 @@ pub fn show_sections(input: &Input, context: &Context) -> Result<Document> {
         map = map.dots("Start of the section", 6, vec![start]);
     }
     let mut document = Document::default();
+    document.heading(Topic::Sections);
     let measured = match input.measure(context) {
         Ok(measured) => measured,
         Err(error) => {

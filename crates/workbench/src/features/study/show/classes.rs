@@ -6,6 +6,7 @@ use crate::features::study::dataset::Dataset;
 use crate::features::study::view::{MixtureSettings, TypedRow};
 use crate::intake::{Role, Source};
 use crate::job::Context;
+use crate::topic::Topic;
 use base::random::Seed;
 use base::stats::{Span, correlation, linspace, order, pick, spread};
 use base::text::{count, significant};
@@ -20,8 +21,14 @@ use ndarray::Axis;
 const MOST_INPUTS: usize = 20;
 const MOST_ROWS: usize = 10_000;
 
-/// The mixture to show. It also writes the search over the number of classes.
-fn search(points: &Points, settings: &MixtureSettings, document: &mut Document, context: &Context) -> Result<Mixture> {
+/// The mixture to show, and the evidence for its number of classes. It writes how that was chosen.
+fn search(
+    points: &Points,
+    settings: &MixtureSettings,
+    document: &mut Document,
+    context: &Context,
+) -> Result<(Mixture, Document)> {
+    let mut evidence = Document::default();
     ensure!(
         settings.classes.is_none_or(|classes| (1..=7).contains(&classes)),
         Invalid,
@@ -40,7 +47,7 @@ fn search(points: &Points, settings: &MixtureSettings, document: &mut Document, 
             count(mixture.iterations, "step"),
             significant(mixture.log_likelihood, 5)
         ));
-        return Ok(mixture);
+        return Ok((mixture, evidence));
     }
     let fit = |classes: usize| {
         context.progress((classes as f64 / 7.0).powi(2));
@@ -61,9 +68,10 @@ fn search(points: &Points, settings: &MixtureSettings, document: &mut Document, 
             "A class has collapsed onto too few rows or onto one value. Choose fewer classes or a simpler covariance.",
         );
     }
-    document.table(criteria_table(&fits, chosen, settings));
-    document.chart(criteria_chart(&fits));
-    Ok(fits.swap_remove(chosen))
+    evidence.heading(Topic::ClassCount);
+    evidence.chart(criteria_chart(&fits));
+    evidence.table(criteria_table(&fits, chosen, settings));
+    Ok((fits.swap_remove(chosen), evidence))
 }
 
 /// The scores of the mixtures with one class, two and so on, with the `chosen` one marked.
@@ -88,7 +96,6 @@ fn criteria_table(fits: &[Mixture], chosen: usize, settings: &MixtureSettings) -
             "{:?} covariance on z-scores, the best of 5 starts, seed {}.",
             settings.covariance, settings.seed
         ))
-        .folded()
 }
 
 /// BIC and AIC against the number of classes, with a gap where a class has collapsed.
@@ -181,15 +188,16 @@ fn range_table(data: &Dataset, classes: &Classes, groups: &[(String, Vec<usize>)
     table.footnote(format!("Classes are ordered {direction}. The target {part}."))
 }
 
-/// The classes of a table's rows, and how they are shown.
+/// The classes of a table's rows, as they are shown. Then the evidence for their number, and the classes themselves.
 pub fn show(
     source: &Source,
     settings: &MixtureSettings,
     typed: &TypedRow,
     context: &Context,
-) -> Result<(Document, Classes)> {
+) -> Result<(Document, Document, Classes)> {
     let data = Dataset::load(source, context)?;
     let mut document = Document::default();
+    document.heading(Topic::Classes);
     let all = variables(&data);
     let scalers = Scaler::each(data.x(), true);
     let strengths: Vec<f64> = all[..data.inputs.len()].iter().map(|(_, values)| correlation(values, &data.y)).collect();
@@ -207,7 +215,7 @@ pub fn show(
     }
     let space = Space { inputs, scalers };
     let sample = space.points(data.x().select(Axis(0), &rows).view());
-    let mixture = search(&sample, settings, &mut document, context)?;
+    let (mixture, evidence) = search(&sample, settings, &mut document, context)?;
     let classes = Classes::new(space, mixture, &sample, &pick(&data.y, &rows));
     let assignment = classes.assign(data.x());
     let groups = members(&classes, &assignment, data.rows());
@@ -220,5 +228,5 @@ pub fn show(
         let row = ndarray::Array1::from(typed.values(&data.inputs)).insert_axis(Axis(0));
         document.table(membership_table("Class of the typed row", ["Typed"], &classes.assign(row.view())));
     }
-    Ok((document, classes))
+    Ok((document, evidence, classes))
 }

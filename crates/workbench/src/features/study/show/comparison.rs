@@ -1,13 +1,14 @@
-//! The ranking of a study's models.
+//! The scores of a study's models, and what to make of them.
 
 use super::data::row_names;
 use crate::features::study::candidates::Failure;
-use crate::features::study::columns::Preset;
+
 use crate::features::study::compare::{Comparison, Scored};
 use crate::features::study::model_id::Family;
 use crate::features::study::scene::Scene;
 use crate::intake::Role;
 use crate::present::{mark_synthetic, yes_no};
+use crate::topic::Topic;
 use base::NoticeKind;
 use base::text::{count, fixed, list, significant};
 use document::chart::{Chart, Shape, zip};
@@ -24,7 +25,7 @@ fn r2_gap(model: &Scored) -> f64 {
 }
 
 /// The main scores of every model, the best first.
-fn table(comparison: &Comparison) -> ResultTable {
+pub(super) fn table(comparison: &Comparison) -> ResultTable {
     let Comparison { models, folds, .. } = comparison;
     let target = &comparison.data.target;
     let table = ResultTable::new("Model comparison", "Model", models.iter().map(Scored::name))
@@ -45,7 +46,7 @@ fn table(comparison: &Comparison) -> ResultTable {
 }
 
 /// A remark for each model, which is empty for some.
-fn remarks(comparison: &Comparison) -> impl Iterator<Item = &str> {
+pub(super) fn remarks(comparison: &Comparison) -> impl Iterator<Item = &str> {
     comparison.models.iter().enumerate().map(|(index, model)| match () {
         _ if index == comparison.recommended => "Recommended",
         _ if !model.caveat.is_empty() => &model.caveat,
@@ -58,13 +59,13 @@ fn remarks(comparison: &Comparison) -> impl Iterator<Item = &str> {
 }
 
 /// Writes the recommended model and its scores, then the study's notices.
-fn answer(scene: &Scene, document: &mut Document) {
+pub(super) fn answer(scene: &Scene, document: &mut Document) {
     let Scene { study, comparison, .. } = scene;
     let best = &comparison.models[comparison.recommended];
     let target = &study.target;
     let label = if study.waiting.is_empty() { "Recommended model" } else { "Best so far" };
     document.figures([
-        Figure::new(label, best.name(), "The simplest within one standard error of the best"),
+        Figure::new(label, best.name(), "The simplest that is as good as the best, within one standard error"),
         Figure::new(
             "Held-out R²",
             fixed(best.held_out.score(Metric::R2), 3),
@@ -83,7 +84,7 @@ fn answer(scene: &Scene, document: &mut Document) {
 }
 
 /// Writes a notice if the scores are too good, too poor, or good only on the training rows.
-fn doubts(scene: &Scene, document: &mut Document) {
+pub(super) fn doubts(scene: &Scene, document: &mut Document) {
     let Scene { study, comparison, .. } = scene;
     if comparison.models[0].held_out.score(Metric::R2) > 0.995
         && !scene.data.notices.iter().any(|notice| notice.kind == NoticeKind::Leakage)
@@ -112,30 +113,6 @@ fn doubts(scene: &Scene, document: &mut Document) {
     }
 }
 
-/// Writes the recommendation, the table of models and their chart.
-pub fn ranking(scene: &Scene, document: &mut Document) {
-    let comparison = scene.comparison;
-    answer(scene, document);
-    doubts(scene, document);
-    document.table(table(comparison).text("Remark", remarks(comparison)));
-    settings(scene, document);
-    let shown: Vec<&Scored> =
-        comparison.models.iter().filter(|model| model.held_out.score(Metric::R2) > -1.0).collect();
-    let names: Vec<String> = shown.iter().map(|model| model.name()).collect();
-    let series = [
-        ("Held-out", shown.iter().map(|model| model.held_out.score(Metric::R2)).collect()),
-        ("Training", shown.iter().map(|model| model.training.score(Metric::R2)).collect()),
-    ];
-    if scene.study.waiting.is_empty() && !shown.is_empty() {
-        let recommended = comparison.models[comparison.recommended].name();
-        let chart = Chart::bars("Held-out against training scores", "R²", &names, &series).shape(Shape::Wide);
-        document.chart(chart.of_rows("Model").highlight(names.iter().position(|name| *name == recommended)));
-        if scene.study.preset == Preset::Jrc {
-            by_statistic(scene, document);
-        }
-    }
-}
-
 /// A published equation, placed among those that use the same statistic.
 struct RankedEquation<'a> {
     role: Role,
@@ -145,11 +122,11 @@ struct RankedEquation<'a> {
 }
 
 /// The JRC paper's Figures 7 and 8: the equations in each statistic, beside the stack.
-fn by_statistic(scene: &Scene, document: &mut Document) {
+pub(super) fn by_statistic(scene: &Scene, document: &mut Document) {
     let comparison = scene.comparison;
     let mut rows = Vec::new();
     let learner = comparison.chosen_fitted(Some(&Family::Stack.id()));
-    document.heading("Equations by statistic");
+    document.heading(Topic::ByStatistic);
     for statistic in [Statistic::Z2, Statistic::Rp, Statistic::Sdi, Statistic::Sf] {
         let role = Role::from(statistic);
         let uses = |model: &&Scored| {
@@ -159,6 +136,7 @@ fn by_statistic(scene: &Scene, document: &mut Document) {
         let models: Vec<&Scored> = comparison.models.iter().filter(uses).collect();
         rows.extend(models.iter().enumerate().map(|(rank, model)| RankedEquation { role, rank, model }));
         let chart = Chart::new(format!("Equations in {}", role.label()), "Measured JRC", "Predicted JRC")
+            .shape(Shape::Small)
             .of_rows("Row")
             .diagonal(&scene.data.y);
         let add = |chart: Chart, (k, model): (usize, &&Scored)| {
@@ -209,11 +187,12 @@ pub fn all_metrics(scene: &Scene, document: &mut Document) {
     held_out.footnote += " The further metrics are held-out too, each with its standard deviation over the folds. A \
          dash means undefined.";
     document.table(held_out.text("Remark", remarks(comparison)));
-    document.table(training.folded());
+    document.heading(Topic::TrainingScores);
+    document.table(training);
 }
 
 /// Writes the settings that the study was fitted with.
-fn settings(scene: &Scene, document: &mut Document) {
+pub(super) fn settings(scene: &Scene, document: &mut Document) {
     let comparison = scene.comparison;
     let settings = &scene.study.settings;
     let facts = [
@@ -226,5 +205,6 @@ fn settings(scene: &Scene, document: &mut Document) {
         ("Seed", settings.seed.to_string()),
         ("Fitted by", format!("Rockbench {}", scene.study.version)),
     ];
-    document.table(ResultTable::facts("Settings of the study", &facts).folded());
+    document.heading(Topic::StudyDetails);
+    document.table(ResultTable::facts("Settings of the study", &facts));
 }

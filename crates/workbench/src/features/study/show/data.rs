@@ -38,7 +38,7 @@ pub fn along_chainage(data: &Dataset, rows: &[usize], values: &[f64]) -> Vec<[f6
 pub fn show(data: &Dataset, document: &mut Document) {
     let all = variables(data);
     let strengths: Vec<f64> = all.iter().map(|(_, values)| correlation(values, &data.y)).collect();
-    document.heading("The data");
+
     document.table(
         ResultTable::new("Descriptive statistics", "Variable", all.iter().map(|(variable, _)| variable.label()))
             .mixed("Min", all.iter().map(|(variable, _)| variable.range.low))

@@ -6,11 +6,12 @@ use crate::features::study::view::ExploreSettings;
 use crate::intake::{Source, Variable};
 use crate::job::Context;
 use crate::present::mark_synthetic;
+use crate::topic::Topic;
 use base::stats::{Span, order, pick, spread};
-use base::text::{count, list};
+use base::text::{count, fixed, list};
 use base::{NoticeKind, Result, ensure};
 use document::chart::{Axis, Chart, Field, Shape, zip};
-use document::{Document, ResultTable};
+use document::{Document, Figure, ResultTable};
 use learn::columns;
 use learn::explore::{COLLINEAR, Grey, correlations, fences, grey, variance_inflation};
 
@@ -61,18 +62,33 @@ pub fn show(source: &Source, settings: &ExploreSettings, context: &Context) -> R
     let shown = pick(&all, &leading(&strengths, MOST_PANELS));
 
     let mut document = Document::default();
+    document.figures(figures(&data, &grades));
     mark_synthetic(&mut document, [source]);
     document.notices(&data.notices);
-    grey_grades(&data, &grades, settings.rho, &mut document);
-    document.chart(matrix_chart(&shown));
-    collinearity_and_outliers(&data, &inputs, &all, &mut document);
-    distributions(&data, &shown, all.len(), &mut document);
+    grey_grades(&data, &grades, settings.rho, matrix_chart(&shown), &mut document);
     scatter_matrix(&data, &all, &strengths, &mut document);
+    distributions(&data, &shown, all.len(), &mut document);
+    collinearity_and_outliers(&data, &inputs, &all, &mut document);
     Ok(document)
 }
 
-/// Writes the inputs from the highest grey grade to the lowest, as a table and as bars.
-fn grey_grades(data: &Dataset, grades: &[Grey], rho: f64, document: &mut Document) {
+/// The inputs that follow the target most closely, and the size of the table.
+fn figures(data: &Dataset, grades: &[Grey]) -> [Figure; 3] {
+    let highest = |score: fn(&Grey) -> f64| leading(&grades.iter().map(score).collect::<Vec<_>>(), 1)[0];
+    let by_grade = highest(|grey| grey.grade);
+    let by_correlation = highest(|grey| grey.correlation);
+    let target = &data.target.name;
+    let grade = format!("{} with {target}", fixed(grades[by_grade].grade, 3));
+    let correlation = format!("{} with {target}", fixed(grades[by_correlation].correlation, 3));
+    [
+        Figure::new("Highest grey grade", &data.inputs[by_grade].name, grade),
+        Figure::new("Strongest correlation", &data.inputs[by_correlation].name, correlation),
+        Figure::new("Table", count(data.rows(), "row"), format!("{} and {target}", count(data.inputs.len(), "input"))),
+    ]
+}
+
+/// Writes the inputs from the highest grey grade to the lowest: as bars `beside` another chart, and as a table.
+fn grey_grades(data: &Dataset, grades: &[Grey], rho: f64, beside: Chart, document: &mut Document) {
     let ranked = order(&grades.iter().map(|grey| -grey.grade).collect::<Vec<_>>());
     let names = pick(&data.names(), &ranked);
     let by_rank = pick(grades, &ranked);
@@ -80,22 +96,16 @@ fn grey_grades(data: &Dataset, grades: &[Grey], rho: f64, document: &mut Documen
         "With {}, at ρ = {}. An input that falls as the target rises gets a low grade, however much it matters.",
         data.target.name, rho
     );
+    let top = ranked.len().min(MOST_PANELS);
+    let bars = by_rank[..top].iter().map(|grey| grey.grade).collect();
+    document.chart(Chart::bars("Grey grades", "Grade", &names[..top], &[("", bars)]).of_rows("Input"));
+    document.chart(beside);
     document.table(
         ResultTable::new("Grey correlation", "Input", &names)
             .fixed("Grade", 3, by_rank.iter().map(|grey| grey.grade))
-            .text("Strength", by_rank.iter().map(|grey| grey.strength()))
             .fixed("Signed correlation", 3, by_rank.iter().map(|grey| grey.correlation))
+            .text("Strength", by_rank.iter().map(|grey| grey.strength()))
             .footnote(footnote),
-    );
-    let top = ranked.len().min(MOST_PANELS);
-    document.chart(
-        Chart::bars(
-            "Grey grades",
-            "Grade",
-            &names[..top],
-            &[("", by_rank[..top].iter().map(|grey| grey.grade).collect())],
-        )
-        .of_rows("Input"),
     );
 }
 
@@ -107,7 +117,7 @@ fn outliers(values: &[f64]) -> Vec<usize> {
 
 /// Writes each variable's variance inflation and outliers, with a warning if inputs are collinear.
 fn collinearity_and_outliers(data: &Dataset, inputs: &[Vec<f64>], all: &[Values], document: &mut Document) {
-    document.heading("Collinearity and outliers");
+    document.heading(Topic::Collinearity);
     let inflation = variance_inflation(inputs);
     let collinear: Vec<&String> = data
         .inputs
@@ -139,7 +149,7 @@ fn collinearity_and_outliers(data: &Dataset, inputs: &[Vec<f64>], all: &[Values]
 
 /// Writes a histogram of each `shown` variable, out of the `total` that the table has.
 fn distributions(data: &Dataset, shown: &[Values], total: usize, document: &mut Document) {
-    document.heading("Distributions");
+    document.heading(Topic::Distributions);
     if shown.len() < total {
         document.text(format!("For the {} most correlated with the target.", count(shown.len() - 1, "input")));
     }
@@ -182,7 +192,7 @@ fn matrix_rows(data: &Dataset, paired: &[Values]) -> Vec<usize> {
 
 /// Writes one chart with a panel for each pair of the leading variables. `strengths` has each one's correlation with the target.
 fn scatter_matrix(data: &Dataset, all: &[Values], strengths: &[f64], document: &mut Document) {
-    document.heading("Scatter matrix");
+    document.heading(Topic::ScatterMatrix);
     let mut groups = colour_groups(data);
     if let Some(classes) = data.classes.as_ref().filter(|classes| classes.names.len() > groups.len()) {
         document.note(

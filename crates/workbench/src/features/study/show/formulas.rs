@@ -1,15 +1,20 @@
 //! Each fitted formula: its equation, its coefficients and how the search converged.
 
+use super::model::against_measured;
+use crate::features::study::compare::Scored;
 use crate::features::study::dataset::Dataset;
 use crate::features::study::scene::Scene;
+use crate::present::mark_synthetic;
+use crate::topic::Topic;
 use base::stats::pick;
-use base::text::list;
+use base::text::{count, fixed, list};
 use base::{NoticeKind, Result};
-use document::chart::{Axis, Chart, Shape};
+use document::chart::{Axis, Chart};
 use document::workbook::second_row_cells;
-use document::{Block, Document, ResultTable};
+use document::{Block, Document, Figure, ResultTable};
 use learn::Model;
 use learn::formula::{FitReport, Fitted, Formula, typable};
+use learn::metrics::Metric;
 use learn::optimise::Stop;
 
 /// The doubt about parameters that the data do not determine. `None` if there are none.
@@ -87,7 +92,6 @@ fn coefficient_table(rows: &[Coefficient]) -> ResultTable {
         .mixed("Value", rows.iter().map(|row| row.value))
         .mixed("Standard error", rows.iter().map(|row| row.standard_error))
         .footnote(footnote)
-        .folded()
 }
 
 /// How the search works, in words. The formulas that are named in `unsettled` used up its budget.
@@ -104,12 +108,23 @@ fn about_the_search(unsettled: &[String], rows: usize) -> String {
     )
 }
 
-/// Writes each fitted formula with its doubts, then all their coefficients and the curves of their searches.
+/// The formula with the lowest held-out error, and its scores.
+fn figures(scene: &Scene, best: &Scored) -> [Figure; 3] {
+    let among = format!("The lowest held-out error among {}", count(scene.comparison.models.len(), "formula"));
+    let [held_out, training] = [&best.held_out, &best.training].map(|pairs| fixed(pairs.score(Metric::R2), 3));
+    [
+        Figure::new("Best formula", best.name(), among),
+        Figure::new("Its held-out R²", held_out, format!("Over {}", scene.comparison.folds.description)),
+        Figure::new("Its training R²", training, "On the rows that it was fitted to"),
+    ]
+}
+
+/// Writes the best formula and the curves of the searches, then each formula with its doubts, and all coefficients.
 pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     let data = scene.data;
+    let mut equations = Document::default();
     let mut convergence =
-        Chart::new("Convergence of differential evolution", Axis::log("Evaluations"), Axis::log("Best training MSE"))
-            .shape(Shape::Wide);
+        Chart::new("Convergence of differential evolution", Axis::log("Evaluations"), Axis::log("Best training MSE"));
     let mut rows = Vec::new();
     let mut unsettled = Vec::new();
     for entry in scene.study.entries.iter().filter(|entry| entry.candidate.is_formula() && entry.candidate.is_fitted())
@@ -124,9 +139,9 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
             convergence = convergence.line(&name, colour, report.convergence.clone());
         }
         let Some(Estimate { fitted, standard_errors, doubts }) = Estimate::of(&model.top, data) else { continue };
-        document.blocks.push(equation(&name, &fitted, data));
+        equations.blocks.push(equation(&name, &fitted, data));
         for doubt in doubts {
-            document.warn(NoticeKind::Doubtful, format!("{name}: {doubt}"));
+            equations.warn(NoticeKind::Doubtful, format!("{name}: {doubt}"));
         }
         let values = fitted.coefficients.iter().zip(standard_errors);
         for (parameter, (&value, standard_error)) in fitted.formula.parameters.iter().zip(values) {
@@ -136,16 +151,23 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     if rows.is_empty() {
         return Ok(());
     }
-    document.blocks.insert(0, Block::Heading("Fitted formulas".into()));
+    document.heading("The best formula");
+    let best = &scene.comparison.models[0];
+    document.figures(figures(scene, best));
+    mark_synthetic(document, [&scene.study.source]);
+    document.chart(against_measured(data, best));
+    if !convergence.series.is_empty() {
+        document.chart(convergence);
+        document.note(NoticeKind::Basis, about_the_search(&unsettled, data.rows()));
+    }
+    document.heading(Topic::Formulas);
+    document.append(equations);
     let units = list(&data.inputs.iter().map(|input| input.label()).collect::<Vec<_>>(), 12);
     document.text(format!(
         "Fitted on all rows, for {}. A copied spreadsheet formula expects {units} in A2, B2 and so on.",
         data.target.label()
     ));
+    document.heading(Topic::Coefficients);
     document.table(coefficient_table(&rows));
-    if !convergence.series.is_empty() {
-        document.chart(convergence);
-        document.text(about_the_search(&unsettled, data.rows()));
-    }
     Ok(())
 }

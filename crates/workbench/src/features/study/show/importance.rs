@@ -1,28 +1,29 @@
 //! Which inputs matter to a model over the whole table.
 
-use super::data::{MOST_PANELS, leading};
+use super::data::MOST_PANELS;
 use super::shares::with_shares;
 use crate::features::study::compare::Scored;
 use crate::features::study::importance::{Importance, LOCAL_ROWS, METHODS, PDP_ROWS};
 use crate::features::study::scene::Scene;
 use crate::present::mark_synthetic;
+use crate::topic::Topic;
 use base::stats::{Span, pick, sd, shares, spread};
-use base::text::{list, significant};
+use base::text::{fixed, list};
 use base::{NoticeKind, Result};
-use document::chart::{Chart, Mark, Shape};
-use document::{Document, ResultTable};
+use document::chart::{Axis, Chart, Mark, Shape};
+use document::{Document, Figure, ResultTable};
 use learn::columns;
-use learn::explain::{Effect, Sensitivity};
+use learn::explain::{Consensus, Effect, Sensitivity};
 use learn::explore::{COLLINEAR, variance_inflation};
 use ndarray::Array1;
 
 /// Writes each input's share by four methods, the curves of the leading inputs, and the matrices of slopes.
 pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     let importance = Importance::of(scene, scene.explained, PDP_ROWS)?;
-    let ale_shares = importance.ale_shares();
-    document.text(headline(scene, &ale_shares));
+    let consensus = Consensus::of(&importance.shares());
+    document.figures(figures(scene, &consensus));
     mark_synthetic(document, [&scene.study.source]);
-    let collinear = warn_of_collinearity(scene, document);
+    warn_of_collinearity(scene, document);
     if !importance.shuffling.noise.is_empty() {
         let text = format!(
             "On held-out rows, the effect of {} cannot be told from noise, so it counts as 0 in the elasticities \
@@ -31,34 +32,46 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
         );
         document.note(NoticeKind::Basis, text);
     }
-    document.table(importance_table(scene, &importance));
-    let shown = leading(&ale_shares, MOST_PANELS);
-    document.chart(importance_chart(scene, &importance, &shown));
-    if collinear {
-        ale_section(scene, &importance, &shown, document);
-        pdp_section(scene, &importance, &shown, document);
-    } else {
-        pdp_section(scene, &importance, &shown, document);
-        ale_section(scene, &importance, &shown, document);
-    }
+    let shown = &consensus.ranking[..consensus.ranking.len().min(MOST_PANELS)];
+    document.chart(importance_chart(scene, &importance, &consensus, shown));
+    document.table(importance_table(scene, &importance, &consensus));
+    ale_section(scene, &importance, shown, document);
+    pdp_section(scene, &importance, shown, document);
     slope_tables(scene, &importance.sensitivity, document);
     Ok(())
 }
 
-/// The sentence that names the input that matters most.
-fn headline(scene: &Scene, ale_shares: &[f64]) -> String {
-    let name = scene.explained.name();
-    let top = leading(ale_shares, 1)[0];
-    if ale_shares[top] > 0.0 {
-        let input = &scene.data.inputs[top].name;
-        format!("{input} matters most to {name} by ALE, with {} % of the effect.", significant(ale_shares[top], 2))
-    } else {
-        format!("No input moves the predictions of {name}.")
+/// The inputs that matter most, and how far the methods agree on the order.
+fn figures(scene: &Scene, consensus: &Consensus) -> Vec<Figure> {
+    let model = scene.explained.name();
+    let Consensus { shares, ranking, agreeing, agreement } = consensus;
+    if shares[ranking[0]] <= 0.0 {
+        return vec![Figure::new("Matters most", "–", format!("No input moves the predictions of {model}"))];
     }
+    let placed = |(label, &input): (&str, &usize)| {
+        let detail = format!("{} % of the effect in {model}, as the mean of the methods", fixed(shares[input], 0));
+        Figure::new(label, &scene.data.inputs[input].name, detail)
+    };
+    let mut figures: Vec<Figure> = ["Matters most", "Then"].into_iter().zip(ranking).map(placed).collect();
+    let verdict = match agreement {
+        0.8.. => "Closely",
+        0.5.. => "In part",
+        _ => "Poorly",
+    };
+    if ranking.len() > 1 && agreement.is_finite() {
+        let first = &scene.data.inputs[ranking[0]].name;
+        let detail = format!(
+            "{agreeing} of {} put {first} first. Mean rank correlation {}",
+            METHODS.len(),
+            fixed(*agreement, 2)
+        );
+        figures.push(Figure::new("The methods agree", verdict, detail));
+    }
+    figures
 }
 
-/// Says so if inputs are collinear, and returns whether they are.
-fn warn_of_collinearity(scene: &Scene, document: &mut Document) -> bool {
+/// Says so if inputs are collinear.
+fn warn_of_collinearity(scene: &Scene, document: &mut Document) {
     let data = scene.data;
     let rows = spread(data.rows(), (160_000 / data.inputs.len()).max(10 * data.inputs.len()));
     let inflation = variance_inflation(&columns(data.x().select(ndarray::Axis(0), &rows).view()));
@@ -77,51 +90,69 @@ fn warn_of_collinearity(scene: &Scene, document: &mut Document) -> bool {
         );
         document.warn(NoticeKind::Collinear, text);
     }
-    !names.is_empty()
 }
 
 /// A row for each input, and a column for each measure.
-fn importance_table(scene: &Scene, importance: &Importance) -> ResultTable {
-    let mut table = ResultTable::new("Variable importance", "Input", scene.data.names());
+fn importance_table(scene: &Scene, importance: &Importance, consensus: &Consensus) -> ResultTable {
+    let mut table = ResultTable::new("Variable importance", "Input", scene.data.names())
+        .fixed("Mean share (%)", 1, consensus.shares.clone())
+        .highlight(consensus.ranking[0]);
     for (method, shares) in METHODS.into_iter().zip(importance.shares()) {
         table = table.fixed(format!("{method} (%)"), 1, shares);
     }
     let standardised = importance.sensitivity.standardised(sd(&scene.data.y));
     let footnote = format!(
-        "{}. Elasticity is the paper's Scenario I, and (∂y/∂x) σx/σy its Scenario II. Elasticity favours an \
-         input that lies far from zero for its spread. The Jacobian's shares depend on the inputs' units. They \
-         and ALE use {}, and PDP {}. Permutation is on held-out rows.",
+        "Each method divides the effect in {} among the inputs. Elasticity favours an input that lies far from zero \
+         for its spread. It and ALE use {}, and PDP {}. Permutation is on held-out rows.",
         scene.explained.name(),
         scene.sampled(scene.sample_rows(LOCAL_ROWS).len()),
         scene.sampled(importance.pdp[0].individual.len())
     );
     table
         .fixed("Standardised share (%)", 1, shares(&standardised))
+        .optional()
         .number("Standardised sensitivity", standardised)
+        .optional()
         .fixed("Jacobian share (%)", 1, importance.sensitivity.jacobian_shares())
+        .optional()
         .number("Rise in held-out MSE", importance.shuffling.rises.clone())
+        .optional()
         .footnote(footnote)
 }
 
-/// The shares of the `shown` inputs, with a bar for each method.
-fn importance_chart(scene: &Scene, importance: &Importance, shown: &[usize]) -> Chart {
-    let inputs = pick(&scene.data.names(), shown);
-    let series: Vec<_> = METHODS.into_iter().zip(importance.shares().map(|shares| pick(&shares, shown))).collect();
-    Chart::bars("Importance by four methods", "Share (%)", &inputs, &series).shape(Shape::Wide).of_rows("Input")
+/// The mean shares of the `shown` inputs as bars, with a dot for each method.
+fn importance_chart(scene: &Scene, importance: &Importance, consensus: &Consensus, shown: &[usize]) -> Chart {
+    let inputs = Axis::categories(&pick(&scene.data.names(), shown));
+    let placed = |shares: &[f64], shift: f64| {
+        shown.iter().zip(0..).map(|(&input, place)| [shares[input], f64::from(place) + shift]).collect()
+    };
+    let bars = Mark::Bars { thickness: 0.7, starts: vec![0.0; shown.len()] };
+    let mut chart = Chart::new(
+        "The inputs in order of importance",
+        Axis::from("Share of the effect (%)").from_zero(),
+        inputs,
+    )
+    .add("Mean of the methods", bars, 5, placed(&consensus.shares, 0.0));
+    let styles = [(1, -0.21), (2, -0.07), (6, 0.07), (3, 0.21)];
+    for ((method, shares), (colour, shift)) in METHODS.into_iter().zip(importance.shares()).zip(styles) {
+        chart = chart.dots(method, colour, placed(&shares, shift));
+    }
+    chart.of_rows("Input")
 }
 
 fn pdp_section(scene: &Scene, importance: &Importance, shown: &[usize], document: &mut Document) {
-    document.heading("Partial dependence");
+    document.heading(Topic::PartialDependence);
     document.text(
-        "The mean prediction as one input moves. Grey lines are single rows (ICE), and the ticks show where the \
+        "PDP is the mean prediction as one input moves. Grey lines are single rows (ICE), and the ticks show where the \
          data lie.",
     );
     effect_charts(scene, &importance.pdp, "PDP", shown, document);
 }
 
 fn ale_section(scene: &Scene, importance: &Importance, shown: &[usize], document: &mut Document) {
-    document.heading("Accumulated local effects");
-    document.text("The effect of small moves from where the rows really are. The ticks show where the data lie.");
+    document.heading(Topic::LocalEffects);
+    document
+        .text("ALE is the effect of small moves from where the rows really are. The ticks show where the data lie.");
     effect_charts(scene, &importance.ale, "ALE", shown, document);
 }
 
@@ -151,6 +182,8 @@ fn slope_tables(scene: &Scene, sensitivity: &Sensitivity, document: &mut Documen
     let lines = pick(&data.lines, &scene.sample_rows(LOCAL_ROWS));
     let scale: Array1<f64> = columns(data.x()).iter().map(|column| sd(column) / sd(&data.y)).collect();
     let standardised = &sensitivity.jacobian * &scale;
+    document.heading(Topic::Slopes);
+    document.text("The slope of the prediction along each input, at each row: as it is, as an elasticity, and in standard deviations.");
     for (caption, matrix) in [
         ("Jacobian matrix", &sensitivity.jacobian),
         ("Elasticity matrix", &sensitivity.elasticity),

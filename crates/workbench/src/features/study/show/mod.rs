@@ -12,6 +12,7 @@ mod model;
 mod noise;
 mod predict;
 mod race;
+mod ranking;
 mod shares;
 mod standardising;
 

@@ -2,55 +2,84 @@
 
 use super::data::{along_chainage, row_names};
 use crate::features::study::compare::Scored;
+use crate::features::study::dataset::Dataset;
 use crate::features::study::fit::seed_of_split;
 use crate::features::study::model_id::Family;
 use crate::features::study::scene::Scene;
+use crate::topic::Topic;
 use base::Result;
 use base::random::shuffled;
 use base::stats::{Span, finite, mean, pick};
 use base::text::{count, fixed, significant};
 use document::chart::{Chart, Mark, Shape, zip};
-use document::{Document, ResultTable};
+use document::{Document, Figure, ResultTable};
 use learn::Predict;
-use learn::metrics::{Metric, mse};
+use learn::metrics::{Metric, Pairs, mse};
 use learn::stack::Stacked;
 use learn::validate::Rows;
 
 /// Writes the chosen model's predictions and residuals, then the stack's weights and every learner's tuning trials.
 pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
-    fit_charts(scene, document);
+    let model = scene.chosen;
+    document.figures(figures(scene));
+    document.chart(against_measured(scene.data, model));
+    document.chart(scatter(scene.data, model, "training", 1, &model.training));
+    document.heading(Topic::Residuals);
+    residual_charts(scene, document);
     if !scene.data.chainage_m.is_empty() {
+        document.heading(Topic::AlongTunnel);
         document.chart(along_the_tunnel(scene));
     }
     if let Some(stack) = scene.comparison.models.iter().find(|model| model.entry.candidate.learner().is_none()) {
+        document.heading(Topic::Stack);
         document.table(stack_weights(scene, stack));
     }
     if let Some(table) = tuning_trials(scene) {
+        document.heading(Topic::Tuning);
         document.table(table);
     }
     Ok(())
 }
 
-/// Writes the charts of predicted against measured values, and of the held-out residuals.
-fn fit_charts(scene: &Scene, document: &mut Document) {
+/// The chosen model, its place among all, and how far off its predictions are.
+fn figures(scene: &Scene) -> [Figure; 3] {
     let model = scene.chosen;
+    let models = &scene.comparison.models;
+    let place = 1 + models.iter().filter(|other| other.mse < model.mse).count();
+    let [held_out, training] = [&model.held_out, &model.training].map(|pairs| fixed(pairs.score(Metric::R2), 3));
+    let margin = format!("± {} {}", significant(model.held_out.margin(), 3), scene.data.target.unit);
+    [
+        Figure::new("Model shown", model.name(), format!("Number {place} of {} by held-out error", models.len())),
+        Figure::new("Its held-out R²", held_out, format!("Against {training} on the rows that it was fitted to")),
+        Figure::new(
+            "Its margin of error",
+            margin,
+            format!("Holds {} % of held-out rows", model.held_out.coverage_percent()),
+        ),
+    ]
+}
+
+/// A model's predictions against the measurements, on the rows of one kind.
+fn scatter(data: &Dataset, model: &Scored, rows: &str, colour: usize, pairs: &Pairs) -> Chart {
+    let [measured, predicted] = ["Measured", "Predicted"].map(|heading| data.target.qualified(heading));
+    let title = format!("{} on {rows} rows, R² {}", model.name(), fixed(pairs.score(Metric::R2), 3));
+    let chart = Chart::new(title, &measured, &predicted).of_rows("Row").diagonal(&data.y);
+    chart.named_dots("", colour, &zip(&pairs.measured, &pairs.predicted), row_names(data, &pairs.rows))
+}
+
+/// The same on held-out rows.
+pub(super) fn against_measured(data: &Dataset, model: &Scored) -> Chart {
+    scatter(data, model, "held-out", 0, &model.held_out)
+}
+
+/// Writes the charts of the held-out residuals.
+fn residual_charts(scene: &Scene, document: &mut Document) {
     let data = scene.data;
-    let name = model.name();
-    let held_out = &model.held_out;
-    let [measured, predicted, residual] =
-        ["Measured", "Predicted", "Measured less predicted"].map(|heading| data.target.qualified(heading));
-    for (colour, rows, pairs) in [(0, "held-out", held_out), (1, "training", &model.training)] {
-        let title = format!("{name} on {rows} rows, R² {}", fixed(pairs.score(Metric::R2), 3));
-        let chart = Chart::new(title, &measured, &predicted).of_rows("Row").diagonal(&data.y);
-        let points = zip(&pairs.measured, &pairs.predicted);
-        document.chart(chart.named_dots("", colour, &points, row_names(data, &pairs.rows)));
-    }
+    let held_out = &scene.chosen.held_out;
+    let [predicted, residual] = ["Predicted", "Measured less predicted"].map(|heading| data.target.qualified(heading));
     let ends = Span::of(held_out.predicted.iter().copied());
-    let residuals = Chart::new("Held-out residuals", &predicted, &residual).guide(
-        Mark::Dashes,
-        None,
-        vec![[ends.low, 0.0], [ends.high, 0.0]],
-    );
+    let zero = vec![[ends.low, 0.0], [ends.high, 0.0]];
+    let residuals = Chart::new("Held-out residuals", &predicted, &residual).guide(Mark::Dashes, None, zero);
     let points = zip(&held_out.predicted, &held_out.residuals());
     document.chart(residuals.of_rows("Row").named_dots("", 0, &points, row_names(data, &held_out.rows)));
     document.chart(Chart::histogram(
@@ -104,7 +133,7 @@ fn tuning_trials(scene: &Scene) -> Option<ResultTable> {
         .text("Settings", trials.iter().map(|(_, trial)| &trial.settings))
         .number(scene.data.target.qualified("Inner RMSE"), trials.iter().map(|(_, trial)| trial.rmse))
         .text("Chosen", trials.iter().map(|(_, trial)| if trial.chosen { "Yes" } else { "" }));
-    Some(table.footnote(footnote).folded())
+    Some(table.footnote(footnote))
 }
 
 /// Fits a model again on other rows, with the settings that one split of the first repeat chose for it.

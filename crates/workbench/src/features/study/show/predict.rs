@@ -6,8 +6,10 @@ use crate::features::study::scene::Scene;
 use crate::features::study::view::TypedRow;
 use crate::intake::{Binding, Role, Sheet, Source, Variable};
 use crate::present::mark_synthetic;
+use base::stats::Span;
 use base::text::{count, significant};
 use base::{Notice, NoticeKind, Result, ensure};
+use document::chart::{Chart, curve, zip};
 use document::{Document, Figure, ResultTable};
 use learn::matrix;
 use std::iter::repeat_n;
@@ -106,6 +108,25 @@ fn typed_figures(scene: &Scene, predicted: f64) -> [Figure; 2] {
     ]
 }
 
+/// The new predictions among those for held-out rows, whose measurements show how far off the model can be.
+fn chart(scene: &Scene, names: &[String], predictions: &[Prediction]) -> Chart {
+    let held_out = &scene.chosen.held_out;
+    let new: Vec<[f64; 2]> = predictions.iter().map(|prediction| [prediction.value; 2]).collect();
+    let reach = Span::of(held_out.predicted.iter().copied().chain(new.iter().map(|point| point[0])));
+    let edge = |shift: f64| curve(&[reach.low, reach.high], |predicted| predicted + shift);
+    let [predicted, measured] = ["Predicted", "Measured"].map(|heading| scene.data.target.qualified(heading));
+    Chart::new("The new rows among rows that were measured", predicted, measured)
+        .dots("Held-out rows", None, zip(&held_out.predicted, &held_out.measured))
+        .band(
+            &format!("{} % interval", held_out.coverage_percent()),
+            0,
+            edge(-held_out.margin()),
+            edge(held_out.margin()),
+        )
+        .of_rows("Row")
+        .named_dots("New rows", 1, &new, |row| names[row].clone())
+}
+
 /// Each row's prediction, interval and flags.
 fn table(scene: &Scene, rows: NewRows, predictions: &[Prediction]) -> ResultTable {
     let inputs = &scene.data.inputs;
@@ -171,6 +192,7 @@ pub fn show(scene: &Scene, source: Option<&Source>, typed: &TypedRow, document: 
         );
         document.warn(NoticeKind::OutOfRange, text);
     }
+    document.chart(chart(scene, &rows.names, &predictions));
     document.table(table(scene, rows, &predictions));
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::present::{Shown, mark_synthetic};
 use base::stats::{self, Span, median, order};
 use base::text::{count, significant};
 use base::{Result, ensure};
-use document::chart::{Axis, Chart, Shape};
+use document::chart::{Axis, Chart};
 use document::{Document, ResultTable};
 use learn::formula::{self, Fitted, Objective, search_bounds};
 use learn::metrics::{self, Metric};
@@ -36,8 +36,7 @@ fn convergence(name: &str, stages: &[f64], seeds: &[[Run; 5]]) -> Chart {
         format!("Convergence on {name}, median over seeds"),
         Axis::log("Evaluations"),
         Axis::log("Best training MSE"),
-    )
-    .shape(Shape::Wide);
+    );
     let curve = |k: usize| {
         let middle = |stage: usize| median(&seeds.iter().map(|runs| runs[k].costs[stage]).collect::<Vec<_>>());
         (0..seeds[0][k].costs.len()).map(|stage| [stages[stage], middle(stage)]).collect()
@@ -191,7 +190,8 @@ pub fn show(scene: &Scene, settings: &RaceSettings, document: &mut Document) -> 
         "The number of generations must lie between 1 and 10,000."
     );
     let Some((scored, formula)) = formula_to_race(scene, settings) else {
-        document.text("The race needs a formula with parameters. Type one above, or open a tunnel log for M1 to M6.");
+        document
+            .text("The race needs a formula with parameters. Type one of your own, or open a tunnel log for M1 to M6.");
         return Ok(());
     };
     let rows = Rows::of(scene.data.x(), &scene.data.y, &stats::spread(scene.data.rows(), 400));
@@ -201,11 +201,12 @@ pub fn show(scene: &Scene, settings: &RaceSettings, document: &mut Document) -> 
     let model = scene.model(scored)?;
     let optimum = metrics::mse(&race.rows.y, &model.predict(race.rows.x.view()));
     document.chart(convergence(&race.name, &race.stages(), &seeds));
-    mark_synthetic(document, [&scene.study.source]);
-    document.table(race.table(&seeds, optimum));
+
     if let Model::Formula(fitted, _) = &model.top {
         let [de, ..] = &seeds[0];
         document.chart(population(formula, &race.bounds, &de.members, &fitted.coefficients, settings.generations));
     }
+    mark_synthetic(document, [&scene.study.source]);
+    document.table(race.table(&seeds, optimum));
     Ok(())
 }

@@ -63,7 +63,7 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
         return Ok(());
     }
     let learners = cases.iter().map(|(family, _)| family.name());
-    let scenarios = cases.iter().map(|&(_, on)| if on { "On (Scenario II)" } else { "Off (Scenario I)" });
+    let scenarios = cases.iter().map(|&(_, on)| if on { "On" } else { "Off" });
     let mut table = ResultTable::new("Learners with standardising off and on", "Learner", learners)
         .text("Standardising", scenarios);
     for (k, metric) in METRICS.iter().enumerate() {
