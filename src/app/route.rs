@@ -40,8 +40,8 @@ const ROUTES: [(Route, &str, &str); 14] = [
 ];
 
 impl Route {
-    pub const MAIN: [Self; 8] = [Profiles, Surfaces, Strength, Study, Forecast, Report, Lessons, Projects];
-    pub const STUDY: [Self; 6] = [Study, Explore, Models, Explain, Fitting, Predict];
+    /// The pages of one study.
+    const STUDY: [Self; 6] = [Study, Explore, Models, Explain, Fitting, Predict];
 
     /// The route and the query of the address. An unknown route is the home page.
     pub fn current() -> (Self, String) {
@@ -61,11 +61,46 @@ impl Route {
         ROUTES[self as usize].2
     }
 
+    /// What its page is for, in a few words.
+    pub fn purpose(self) -> &'static str {
+        match self {
+            Home => "",
+            Profiles => "Roughness from traces of a joint",
+            Surfaces => "Roughness in every direction, from a scan",
+            Strength => "Shear strength from roughness and wall strength",
+            Study => "Which model predicts your table best",
+            Explore => "The table, before any model",
+            Models => "How good each model is",
+            Explain => "Which inputs matter, and how",
+            Fitting => "Formulas and their coefficients",
+            Predict => "New rows, with their margin of error",
+            Forecast => "How long a TBM drive will take",
+            Report => "The calculation, for someone else to check",
+            Lessons => "Five short walks through the real pages",
+            Projects => "Your work in this browser, and as files",
+        }
+    }
+
+    /// Where the manual has the method of its answer.
+    pub fn method(self) -> Option<&'static str> {
+        Some(match self {
+            Profiles => "methods/roughness#jrc",
+            Surfaces => "methods/roughness#surfaces",
+            Strength => "methods/strength",
+            Study | Models | Predict => "methods/models#validation",
+            Explore => "methods/explanation#grey-correlation",
+            Explain => "methods/explanation#a-model",
+            Fitting => "methods/models#formulas",
+            Forecast => "methods/forecast",
+            Home | Report | Lessons | Projects => return None,
+        })
+    }
+
     pub fn go(self) {
         window().location().set_hash(&self.href()).unwrap_or_default();
     }
 
-    /// The entry of the main navigation that it belongs to.
+    /// The page that stands for it and for those that share its inputs.
     pub fn section(self) -> Self {
         if Self::STUDY.contains(&self) { Study } else { self }
     }

@@ -114,8 +114,7 @@ fn another_table_is_another_study_and_leaves_the_forecast_as_it_was() {
     let desk = Desk::default();
     let mut project = Project::default();
     project.set_sources(Kind::Drive, vec![desk.table(&Example::Drive.table().unwrap())]);
-    let hours =
-        |project: &Project| desk.show(project.forecast_part()).map(|document| boring_hours(&document));
+    let hours = |project: &Project| desk.show(project.forecast_part()).map(|document| boring_hours(&document));
     let published = hours(&project).unwrap();
     open_table(&desk, &mut project, "log.csv", Example::TunnelLog);
     let own = hours(&project).unwrap();

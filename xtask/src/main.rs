@@ -1,5 +1,6 @@
 //! The project's commands. Each installs what it lacks.
 
+mod manual;
 mod serve;
 mod site;
 mod tools;

@@ -1,7 +1,10 @@
 //! Buttons, messages and layout.
 
+use super::glossary::{prose, terms_of_name};
+use super::icon::Icon;
 use crate::services::activity::{Activity, State};
 use crate::services::browser;
+use document::math;
 use leptos::prelude::*;
 
 /// A button that ignores the second click of a double click, which may land on whatever the first one moved there.
@@ -55,12 +58,15 @@ pub fn folded(title: impl Into<String>, content: impl Fn() -> AnyView + Send + '
     view! { <details on:toggle=move |_| opened.set(true)><summary on:click=move |_| opened.set(true)>{title.into()}</summary>{move || wanted.get().then(|| untrack(&content))}</details> }.into_any()
 }
 
-pub fn heading(text: &'static str) -> AnyView {
-    view! { <h2>{text}</h2> }.into_any()
+/// A link to a page of the manual, or to a heading there after a `#`. It opens beside the work.
+pub fn method_link(place: &str) -> AnyView {
+    let (page, heading) = place.split_once('#').unwrap_or((place, ""));
+    view! { <a class="method-link" href=format!("manual/{page}.html#{heading}") target="rockbench-manual">{Icon::BOOK.view()} "Method"</a> }.into_any()
 }
 
+/// A remark in small type.
 pub fn hint(text: &'static str) -> AnyView {
-    view! { <p class="hint">{text}</p> }.into_any()
+    view! { <p class="hint">{prose(text)}</p> }.into_any()
 }
 
 /// A row of fields or buttons.
@@ -70,4 +76,10 @@ pub fn row(items: impl Into<Vec<AnyView>>) -> AnyView {
 
 pub fn stack(items: impl Into<Vec<AnyView>>) -> AnyView {
     items.into().into_any()
+}
+
+/// A formula that is written on one line, typeset.
+pub fn formula(text: &str) -> AnyView {
+    // The typesetter has escaped every name in it.
+    view! { <span class="formula" data-terms=terms_of_name(text) inner_html=math::typeset(text)></span> }.into_any()
 }

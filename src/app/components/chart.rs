@@ -9,6 +9,7 @@ mod plot;
 
 use super::basics::outcome;
 use super::choices::Choices;
+use super::glossary::{tab_stop, terms_of_name};
 use super::table;
 use crate::services::activity::Activity;
 use document::chart::{Chart, View};
@@ -66,11 +67,19 @@ fn zoom_buttons(plot: Plot) -> AnyView {
     .into_any()
 }
 
+/// The words that a chart draws. Its caption defines the terms among them.
+fn words_of(chart: &Chart) -> String {
+    let legend = chart.series.iter().map(|series| &series.name);
+    let words = [&chart.title, &chart.x.label, &chart.y.label].into_iter().chain(legend).chain(chart.y.notes.first());
+    words.map(String::as_str).collect::<Vec<_>>().join("; ")
+}
+
 /// A chart as a figure with its tools. It shares its picks through `choices`.
 pub fn view(chart: Chart, choices: Choices) -> AnyView {
     let on_map = use_context::<MapClick>().filter(|_| chart.field.is_some());
     let title = chart.title.clone();
     let class = format!("chart {:?}", chart.shape);
+    let terms = terms_of_name(&words_of(&chart));
     let plot = Plot::new(chart, choices);
     canvas::keep_drawn(plot);
     let saving = Activity::new("Writing the chart");
@@ -81,7 +90,7 @@ pub fn view(chart: Chart, choices: Choices) -> AnyView {
     };
     view! {
         <figure class=class class:drawable=on_map.is_some()>
-            <figcaption>{title.clone()}</figcaption>
+            <figcaption><span tabindex=tab_stop(&terms) data-terms=terms>{title.clone()}</span></figcaption>
             {picture(plot, &title, on_map)}
             <div class="tools">
                 {zoom_buttons(plot)}

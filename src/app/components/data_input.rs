@@ -1,11 +1,13 @@
 //! A page's one way in for data: a file picker, a drop, a paste or an example.
 
-use super::basics::{button, outcome};
-use super::form::select;
+use super::basics::{button, hint, outcome};
+use super::glossary::prose;
+use super::select::select;
 use super::{plan, question};
 use crate::services::examples::open_example;
 use crate::services::intake::Intake;
 use crate::services::workspace::Workspace;
+use base::Error;
 use base::text::count;
 use leptos::{ev, prelude::*};
 use strum::IntoEnumIterator;
@@ -90,75 +92,133 @@ fn file_choice(intake: Intake) -> AnyView {
     (move || names.with(|names| names.len() > 1).then(choice)).into_any()
 }
 
-/// `prompt` says what the page takes, for as long as nothing is open.
-pub fn data_input(kind: Kind, prompt: &'static str) -> AnyView {
-    let workspace = Workspace::get();
-    let intake = Intake::get(kind);
-    let open = intake.open;
-    let is_other = move || intake.is_other();
-    listen(intake);
-    intake.arrive();
-    let pick = move |event: ev::Event| {
-        let input = event_target::<web_sys::HtmlInputElement>(&event);
-        if let Some(files) = input.files() {
-            intake.take_files(files);
+/// The two parts of a page's way in.
+pub struct DataInput {
+    /// For the panel: what is open, and the buttons that change it.
+    pub card: AnyView,
+    /// For the stage: questions, remarks and the plan.
+    pub messages: AnyView,
+}
+
+/// What is known of the files that were last tried.
+#[derive(Clone, Copy)]
+struct Inspected {
+    kind: Kind,
+    intake: Intake,
+    problem: Memo<Option<Error>>,
+    preview: Memo<Option<Preview>>,
+    is_plan_wanted: RwSignal<bool>,
+    change: Callback<Answer>,
+}
+
+impl Inspected {
+    fn is_empty(self) -> bool {
+        self.intake.open.with(Vec::is_empty)
+    }
+
+    fn has_plan(self) -> bool {
+        self.preview.with(|preview| preview.iter().any(|preview| preview.layout.is_some()))
+    }
+
+    /// A problem is easier to settle over the rows that raise it.
+    fn shows_plan(self) -> bool {
+        self.has_plan() && (self.is_plan_wanted.get() || self.problem.with(Option::is_some))
+    }
+
+    /// The picker, and a button for each example.
+    fn ways_in(self) -> AnyView {
+        let Self { kind, intake, .. } = self;
+        let workspace = Workspace::get();
+        let pick = move |event: ev::Event| {
+            let input = event_target::<web_sys::HtmlInputElement>(&event);
+            if let Some(files) = input.files() {
+                intake.take_files(files);
+            }
+            input.set_value("");
+        };
+        let example = move |example: Example| {
+            let label = if kind == Kind::Study { format!("Example: {}", example.subject()) } else { "Example".into() };
+            button(label, move || intake.reading.start(async move |pool| open_example(workspace, example, &pool).await))
+        };
+        view! {
+            <label class="picker">{if kind == Kind::Profiles { "Open files" } else { "Open a file" }} <input type="file" multiple=kind == Kind::Profiles on:change=pick /></label>
+            {Example::iter().filter(|example| example.kind() == kind).map(example).collect_view()}
         }
-        input.set_value("");
-    };
-    let example = move |example: Example| {
-        let label = if kind == Kind::Study { format!("Example: {}", example.subject()) } else { "Example".into() };
-        button(label, move || intake.reading.start(async move |pool| open_example(workspace, example, &pool).await))
-    };
-    let remove = move || {
-        intake.reading.stop();
-        workspace.set_sources(kind, Vec::new());
-    };
-    let change = Callback::new(move |answer| intake.change(answer));
-    let choose = Callback::new(move |(choice, typed)| intake.choose(&choice, typed));
-    let problem = Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.problem.clone()));
-    let preview = Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.preview.clone()));
-    let described = move || match open.with(Vec::is_empty) {
-        true => prompt.to_string(),
-        false => intake
-            .tried
-            .with(|tried| summary(&open.read(), tried.as_ref().map(|tried| &tried.1).filter(|_| !is_other()))),
-    };
-    let open_preview = Memo::new(move |_| preview.get().filter(|_| !is_other() && problem.with(Option::is_none)));
-    let reading = move || {
-        let summary = open_preview.get()?.summary();
-        (!summary.is_empty()).then(|| view! { <span class="hint">{summary}</span> })
-    };
-    let is_plan_wanted = RwSignal::new(false);
-    let has_plan = move || preview.with(|preview| preview.iter().any(|preview| preview.layout.is_some()));
-    // A problem is easier to settle over the rows that raise it.
-    let shows_plan = Memo::new(move |_| has_plan() && (is_plan_wanted.get() || problem.with(Option::is_some)));
-    let remark = move || {
-        let text = intake.remark.get().filter(|_| !is_other())?;
-        Some(view! { <div class="notice Note"><p role="status">{text}</p></div> })
-    };
-    // The page's own results report a problem with the open files, so only a question about them is repeated here.
-    let shown_problem = move || problem.get().filter(|problem| is_other() || problem.is_question());
-    view! {
-        <section class="intake" class:empty=move || open.with(Vec::is_empty) aria-label="Data">
-            <p>{described} " " {reading}</p>
-            <div class="row">
-                <label class="picker">{if kind == Kind::Profiles { "Open files" } else { "Open a file" }} <input type="file" multiple=kind == Kind::Profiles on:change=pick /></label>
-                {Example::iter().filter(|example| example.kind() == kind).map(example).collect_view()}
-                {unstated(open_preview, change)}
-                <Show when=has_plan>
-                    <button type="button" aria-expanded=move || shows_plan.get().to_string() on:click=move |_| is_plan_wanted.update(|wanted| *wanted = !*wanted)>"Columns"</button>
-                </Show>
-                <Show when=move || !open.with(Vec::is_empty)>{button("Remove", remove)}</Show>
-                <Show when=move || open.with(Vec::is_empty)><span class="hint">"or drop a file here, or paste cells"</span></Show>
-            </div>
+        .into_any()
+    }
+
+    fn card(self, prompt: &'static str) -> AnyView {
+        let Self { kind, intake, problem, preview, is_plan_wanted, change } = self;
+        let workspace = Workspace::get();
+        let remove = move || {
+            intake.reading.stop();
+            workspace.set_sources(kind, Vec::new());
+        };
+        let open_preview =
+            Memo::new(move |_| preview.get().filter(|_| !intake.is_other() && problem.with(Option::is_none)));
+        let described = move || {
+            if self.is_empty() {
+                return hint(prompt);
+            }
+            let name = intake.tried.with(|tried| {
+                summary(&intake.open.read(), tried.as_ref().map(|tried| &tried.1).filter(|_| !intake.is_other()))
+            });
+            let reading = open_preview.get().map(|preview| prose(&preview.summary()));
+            view! { <p><b>{name}</b> " " <span class="hint">{reading}</span></p> }.into_any()
+        };
+        view! {
+            <section class="intake" class:empty=move || self.is_empty() aria-label="Data">
+                <h2>{kind.name()}</h2>
+                {described}
+                <div class="row">
+                    {self.ways_in()}
+                    <Show when=move || self.has_plan()>
+                        <button type="button" aria-expanded=move || self.shows_plan().to_string() on:click=move |_| is_plan_wanted.update(|wanted| *wanted = !*wanted)>"Columns"</button>
+                    </Show>
+                    <Show when=move || !self.is_empty()>{button("Remove", remove)}</Show>
+                    {unstated(open_preview, change)}
+                </div>
+            </section>
+        }
+        .into_any()
+    }
+
+    fn messages(self) -> AnyView {
+        let Self { kind, intake, problem, preview, change, .. } = self;
+        let choose = Callback::new(move |(choice, typed)| intake.choose(&choice, typed));
+        let remark = move || {
+            let text = intake.remark.get().filter(|_| !intake.is_other())?;
+            Some(view! { <div class="notice Note"><p role="status">{text}</p></div> })
+        };
+        // The page's own results report a problem with the open files, so only a question about them is repeated here.
+        let shown_problem = move || problem.get().filter(|problem| intake.is_other() || problem.is_question());
+        view! {
             {outcome(intake.reading)}
             {remark}
             {move || shown_problem().map(|problem| question::problem(problem, choose))}
-            <Show when=move || is_other() && problem.with(Option::is_some) && !open.with(Vec::is_empty)>
+            <Show when=move || intake.is_other() && problem.with(Option::is_some) && !self.is_empty()>
                 <p class="hint">"What was open is unchanged. " {button("Keep it", move || intake.inspect_open())}</p>
             </Show>
-            <Show when=move || shows_plan.get()>{file_choice(intake)} {plan::view(kind, preview, change)}</Show>
-        </section>
+            <Show when=move || self.shows_plan()>
+                <section class="reading-plan" aria-label="How the file is read">{file_choice(intake)} {plan::view(kind, preview, change)}</section>
+            </Show>
+        }
+        .into_any()
     }
-    .into_any()
+}
+
+/// `prompt` says what the page takes, for as long as nothing is open.
+pub fn data_input(kind: Kind, prompt: &'static str) -> DataInput {
+    let intake = Intake::get(kind);
+    listen(intake);
+    intake.arrive();
+    let inspected = Inspected {
+        kind,
+        intake,
+        problem: Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.problem.clone())),
+        preview: Memo::new(move |_| intake.tried.with(|tried| tried.as_ref()?.1.preview.clone())),
+        is_plan_wanted: RwSignal::new(false),
+        change: Callback::new(move |answer| intake.change(answer)),
+    };
+    DataInput { card: inspected.card(prompt), messages: inspected.messages() }
 }

@@ -1,5 +1,6 @@
 //! Light or dark, and large type for a projector.
 
+use super::icon::Icon;
 use crate::services::browser::Kept;
 use document::chart::Theme;
 use leptos::prelude::*;
@@ -43,13 +44,13 @@ impl Display {
     }
 
     pub fn controls(self) -> impl IntoView {
-        let toggle = |label: &'static str, state: RwSignal<bool>, kept: Kept| {
+        let toggle = |label: &'static str, icon: Icon, state: RwSignal<bool>, kept: Kept| {
             let flip = move |_| {
                 state.update(|on| *on = !*on);
                 kept.set(&state.get_untracked().to_string());
             };
-            view! { <button type="button" aria-pressed=move || state.get().to_string() on:click=flip>{label}</button> }
+            view! { <button type="button" aria-label=label title=label aria-pressed=move || state.get().to_string() on:click=flip>{icon.view()}</button> }
         };
-        view! { <div class="display">{toggle("Dark", self.dark, THEME)} {toggle("Large type", self.large, LARGE)}</div> }
+        view! { {toggle("Dark", Icon::MOON, self.dark, THEME)} {toggle("Large type", Icon::LETTERS, self.large, LARGE)} }
     }
 }

@@ -1,5 +1,7 @@
 //! Labelled controls, each bound to one place in the project.
 
+use super::glossary::terms_of_label;
+use super::select::select;
 use crate::services::workspace::Workspace;
 use base::stats::Span;
 use base::text::significant;
@@ -104,7 +106,7 @@ impl<T: Number> Number for Option<T> {
 fn labelled(label: String, control: impl FnOnce(String) -> AnyView, after: AnyView) -> AnyView {
     thread_local!(static NEXT: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
     let id = format!("field-{}", NEXT.replace(NEXT.get() + 1));
-    view! { <div class="field"><label for=id.clone()>{label}</label>{control(id)}{after}</div> }.into_any()
+    view! { <div class="field"><label for=id.clone() data-terms=terms_of_label(&label)>{label.clone()}</label>{control(id)}{after}</div> }.into_any()
 }
 
 /// `unit` stands beside the field, and `empty` says what an empty one means.
@@ -171,12 +173,13 @@ pub fn slider(label: String, range: Span, Field { get, set }: Field<f64>) -> Any
     let control = |id: String| {
         view! { <input id=id type="range" min=low max=high step=step prop:value=move || value.get() on:input=on_input /> }.into_any()
     };
-    labelled(label, control, view! { <span>{move || significant(value.get(), 4)}</span> }.into_any())
+    labelled(label, control, view! { <span class="reading">{move || significant(value.get(), 4)}</span> }.into_any())
 }
 
 pub fn check(label: impl Into<String>, field: Field<bool>) -> AnyView {
     let Field { get, set } = field.in_whole_steps();
-    view! { <label class="check"><input type="checkbox" prop:checked=move || get() on:change=move |event| set(event_target_checked(&event)) />{label.into()}</label> }.into_any()
+    let label = label.into();
+    view! { <label class="check" data-terms=terms_of_label(&label)><input type="checkbox" prop:checked=move || get() on:change=move |event| set(event_target_checked(&event)) />{label.clone()}</label> }.into_any()
 }
 
 pub fn text(label: &str, Field { get, set }: Field<String>) -> AnyView {
@@ -193,27 +196,6 @@ pub fn lines(label: &str, empty: &'static str, Field { get, set }: Field<String>
         view! { <textarea id=id rows="5" placeholder=empty prop:value=move || value.get() on:input=move |event| set(event_target_value(&event))></textarea> }.into_any()
     };
     labelled(label.into(), control, ().into_any())
-}
-
-/// A bare list of options, of which the first shows if none is chosen.
-pub fn select(
-    id: Option<String>,
-    name: Option<String>,
-    options: Vec<String>,
-    chosen: Signal<String>,
-    pick: impl Fn(String) + 'static,
-) -> AnyView {
-    let node = NodeRef::<leptos::html::Select>::new();
-    let known = options.clone();
-    Effect::new(move || {
-        node.get().map_or((), |node| {
-            node.set_selected_index(
-                chosen.with(|chosen| known.iter().position(|option| option == chosen)).unwrap_or(0) as i32
-            )
-        })
-    });
-    let option = |text: String| view! { <option value=text.clone()>{text.clone()}</option> };
-    view! { <select node_ref=node id=id aria-label=name on:change=move |event| pick(event_target_value(&event))>{options.into_iter().map(option).collect_view()}</select> }.into_any()
 }
 
 /// A choice among names that change with the project.
@@ -284,6 +266,17 @@ pub fn derived<T: Clone + PartialEq + Send + Sync + 'static>(
 }
 
 /// A view that is there only while a condition on the project holds.
-pub fn when(condition: fn(&Project) -> bool, build: fn() -> AnyView) -> AnyView {
+pub fn when(condition: fn(&Project) -> bool, build: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    when_boxed(condition, Box::new(build))
+}
+
+/// Not generic over the closure, which keeps the page small.
+fn when_boxed(condition: fn(&Project) -> bool, build: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
     derived(condition, move |holds| if holds { build() } else { ().into_any() })
+}
+
+/// Whether a condition on the project holds, as that changes.
+pub fn holds(condition: fn(&Project) -> bool) -> Signal<bool> {
+    let workspace = Workspace::get();
+    Memo::new(move |_| condition(&workspace.project.read())).into()
 }

@@ -1,5 +1,6 @@
 //! Undo and Redo: their buttons and their keys.
 
+use super::icon::Icon;
 use crate::route::Route;
 use crate::services::intake::Intakes;
 use crate::services::workspace::{Note, Workspace};
@@ -116,14 +117,12 @@ pub fn controls(workspace: Workspace, is_shown: Memo<bool>) -> impl IntoView {
         }
     };
     listen(workspace, make);
-    let control = move |wanted: Move, label: &'static str, keys: &'static str| {
+    let control = move |wanted: Move, label: &'static str, icon: Icon, keys: &'static str| {
         let is_idle = move || (!(is_shown.get() && wanted.is_possible(workspace))).to_string();
-        view! { <button type="button" title=keys aria-disabled=is_idle on:click=move |_| make(wanted)>{label}</button> }
+        view! { <button type="button" aria-label=label title=format!("{label}: {keys}") aria-disabled=is_idle on:click=move |_| make(wanted)>{icon.view()}</button> }
     };
     view! {
-        <div class="history">
-            {control(Move::Undo, "Undo", "Ctrl+Z or ⌘Z")}
-            {control(Move::Redo, "Redo", "Ctrl+Y or ⇧⌘Z")}
-        </div>
+        {control(Move::Undo, "Undo", Icon::UNDO, "Ctrl+Z or ⌘Z")}
+        {control(Move::Redo, "Redo", Icon::REDO, "Ctrl+Y or ⇧⌘Z")}
     }
 }

@@ -92,17 +92,23 @@ pub fn unsaved(workspace: Workspace) -> impl IntoView {
     }
 }
 
-/// For the foot of the page: the project's name, whether it is saved, and whether the browser may clear it.
+/// For the head of the page: the project's name, and whether it is saved.
 pub fn summary(workspace: Workspace) -> impl IntoView {
     let name = move || workspace.project.read().name.clone();
     let state = move || match workspace.saving.get() {
-        Saving::Done => "saved in this browser",
-        Saving::Underway => "saving…",
-        Saving::Failed(_) | Saving::Deleted => "not saved",
+        Saving::Done => ("saved", "saved in this browser"),
+        Saving::Underway => ("saving", "saving…"),
+        Saving::Failed(_) | Saving::Deleted => ("unsaved", "not saved"),
     };
-    let risk = move || {
+    view! { <p class="project"><a href=Route::Projects.href()>{name}</a> " " <span class=move || state().0>{move || state().1}</span></p> }
+}
+
+/// For the foot of the page: that the browser may clear the project, unless it has promised not to.
+pub fn risk(workspace: Workspace) -> impl IntoView {
+    move || {
         let is_at_risk = workspace.claim.read().revision > 0 && !workspace.is_persistent.get();
-        is_at_risk.then(|| format!(". The browser may clear it. {}", last_download(workspace)))
-    };
-    view! { <span><a href=Route::Projects.href()>{name}</a> ": " {state} {risk}</span> }
+        is_at_risk.then(
+            || view! { <span>"Your work is in this browser, which may clear it. " {last_download(workspace)}</span> },
+        )
+    }
 }

@@ -1,7 +1,7 @@
 //! The plan by which a file is read, over its first rows. Every part of it can be changed.
 
 use super::basics::row;
-use super::form::select;
+use super::select::select;
 use super::table::pager_of;
 use base::DecimalMark;
 use leptos::prelude::*;

@@ -1,8 +1,9 @@
-//! A block of results that follows the project: it runs its part again whenever that changes.
+//! Results that follow the project: their part runs again whenever it changes.
 
-use super::basics::{alert, button};
+use super::basics::{alert, button, stack};
 use super::choices::Choices;
 use super::document;
+use super::tabs::Tab;
 use crate::services::activity::{Activity, State};
 use crate::services::parts;
 use crate::services::workspace::Workspace;
@@ -13,89 +14,131 @@ use std::sync::Arc;
 use workbench::job::decode;
 use workbench::present::Shown;
 use workbench::project::{Part, Project};
+use workbench::topic::Topic;
 
+/// What a part leads with, in one piece. It is for a tab that has a part of its own.
 pub fn results(part: fn(&Project) -> Option<Part>) -> AnyView {
-    Results::of(part).view(|_| true)
+    Results::of(part).opening(|_| true)
 }
 
 type PartOf = Box<dyn Fn(&Project) -> Option<Part> + Send + Sync>;
 
-/// `choices` receives what the part offers to pick among.
-pub fn results_with(part: PartOf, choices: RwSignal<Vec<String>>) -> AnyView {
-    Results::follow(part, choices).view(|_| true)
-}
-
-/// A part's latest document, whose blocks a page may show in several places.
+/// A part's latest document, whose blocks a page shows in several places.
 #[derive(Clone, Copy)]
 pub struct Results {
     shown: RwSignal<Option<Arc<Document>>>,
+    /// What the part offers to pick among, such as the names of the profiles.
+    pub names: RwSignal<Vec<String>>,
     /// The inputs have changed since it was made.
     stale: RwSignal<bool>,
     /// The failure or the cancelling that left no document.
     ended: Memo<Option<State>>,
     again: Trigger,
+    choices: Choices,
 }
 
 impl Results {
     /// Runs a part now, and again whenever it changes.
-    pub fn of(part: fn(&Project) -> Option<Part>) -> Self {
-        Self::follow(Box::new(part), RwSignal::default())
+    pub fn of(part: impl Fn(&Project) -> Option<Part> + Send + Sync + 'static) -> Self {
+        Self::follow(Box::new(part))
     }
 
-    fn follow(part: PartOf, choices: RwSignal<Vec<String>>) -> Self {
-        let (workspace, activity, again) = (Workspace::get(), Activity::new("Calculating"), Trigger::new());
+    /// Not generic over the closure, which keeps the page small.
+    fn follow(part: PartOf) -> Self {
+        let workspace = Workspace::get();
+        let activity = Activity::new("Calculating");
         let part = Memo::new(move |_| part(&workspace.project.read()));
-        let (shown, stale) = (RwSignal::new(None::<Arc<Document>>), RwSignal::new(false));
-        let show = move |output: Shown| {
-            stale.set(false);
-            shown.set(Some(Arc::new(output.document)));
-            choices.set(output.choices);
-        };
-        Effect::new(move || {
-            again.track();
-            activity.stop();
-            let Some(part) = part.get() else { return shown.set(None) };
-            stale.set(true);
-            let pool = activity.pool(move |interim| decode::<Result<Shown>>(&interim).flatten().map_or((), show));
-            activity.start(async move |_| parts::show(&pool, part).await.map(show));
-        });
         let ended = Memo::new(move |_| {
             Some(activity.state.get()).filter(|state| matches!(state, State::Failed(_) | State::Cancelled))
         });
-        Effect::new(move || ended.get().map_or((), |_| shown.set(None)));
-        Self { shown, stale, ended, again }
-    }
-
-    /// The blocks that are picked, or why there are none.
-    pub fn view(self, pick: fn(&Block) -> bool) -> AnyView {
-        let content = move || {
-            match self.ended.get() {
-            Some(State::Failed(text)) => alert(text, ().into_any()),
-            Some(_) => view! { <div class="notice Note"><p>"Cancelled."</p>{button("Calculate again", move || self.again.notify())}</div> }.into_any(),
-            None => self.blocks(pick),
-        }
+        let results = Self {
+            shown: RwSignal::default(),
+            names: RwSignal::default(),
+            stale: RwSignal::default(),
+            ended,
+            again: Trigger::new(),
+            choices: Choices::default(),
         };
-        self.framed(content.into_any())
+        Effect::new(move || {
+            results.again.track();
+            activity.stop();
+            let Some(part) = part.get() else { return results.shown.set(None) };
+            results.stale.set(true);
+            let show = move |output: Shown| results.show(output);
+            let pool = activity.pool(move |interim| decode::<Result<Shown>>(&interim).flatten().map_or((), show));
+            activity.start(async move |_| parts::show(&pool, part).await.map(show));
+        });
+        Effect::new(move || ended.get().map_or((), |_| results.shown.set(None)));
+        results
     }
 
-    /// More of the blocks, for a page that has [`Self::view`] elsewhere.
-    pub fn more(self, pick: fn(&Block) -> bool) -> AnyView {
-        self.framed((move || self.blocks(pick)).into_any())
+    fn show(self, output: Shown) {
+        self.stale.set(false);
+        self.shown.set(Some(Arc::new(output.document)));
+        self.names.set(output.choices);
     }
 
-    fn blocks(self, pick: fn(&Block) -> bool) -> AnyView {
-        let Some(shown) = self.shown.get() else { return ().into_any() };
-        if shown.blocks.iter().all(pick) {
-            // Whole tables are not copied for nothing.
-            return untrack(|| document::view(&shown, Choices::default()));
-        }
-        let picked = Document { blocks: shown.blocks.iter().filter(|block| pick(block)).cloned().collect() };
-        untrack(|| document::view(&picked, Choices::default()))
+    /// The mark of synthetic data, if the results rest on any.
+    pub fn badge(self) -> AnyView {
+        let text = Memo::new(move |_| document::synthetic_mark(self.shown.read().as_ref()?));
+        (move || text.get().map(document::badge)).into_any()
+    }
+
+    /// The answer, the main picture and its table.
+    pub fn lead(self) -> AnyView {
+        stack([self.headline(), self.body()])
+    }
+
+    /// The figures and the reasons to doubt them, or why there are none.
+    pub fn headline(self) -> AnyView {
+        self.or_failure(Box::new(|shown| document::split_lead(shown.opening()).0))
+    }
+
+    /// The rest of the lead: the main picture, the notes on it, and its table.
+    pub fn body(self) -> AnyView {
+        self.framed(Box::new(|shown| document::split_lead(shown.opening()).1))
+    }
+
+    /// Some of the opening blocks as they come, or why there are none.
+    pub fn opening(self, pick: fn(&Block) -> bool) -> AnyView {
+        self.or_failure(Box::new(move |shown| shown.opening().iter().filter(|block| pick(block)).collect()))
+    }
+
+    /// The blocks under a topic's heading.
+    pub fn topic(self, topic: Topic) -> AnyView {
+        self.framed(Box::new(move |shown| shown.under(topic.title()).iter().collect()))
+    }
+
+    /// The same, or why there are none. It is for results whose lead is not on the page.
+    pub fn topic_alone(self, topic: Topic) -> AnyView {
+        self.or_failure(Box::new(move |shown| shown.under(topic.title()).iter().collect()))
+    }
+
+    /// A tab of a topic, which is there while the results have anything on it.
+    pub fn tab(self, topic: Topic) -> Tab {
+        let has_topic = move || self.shown.read().as_ref().is_some_and(|shown| !shown.under(topic.title()).is_empty());
+        Tab::new(topic, move || self.topic(topic)).when(Signal::derive(has_topic))
+    }
+
+    fn or_failure(self, pick: Pick) -> AnyView {
+        let failure = move || {
+            self.ended.get().map(|ended| match ended {
+                State::Failed(text) => alert(text, ().into_any()),
+                _ => view! { <div class="notice Note"><p>"Cancelled."</p>{button("Calculate again", move || self.again.notify())}</div> }.into_any(),
+            })
+        };
+        view! { <div class="failure">{failure}</div> {self.framed(pick)} }.into_any()
     }
 
     /// Results of earlier inputs keep their room, so that the page does not jump, but are not left to be read.
-    fn framed(self, content: AnyView) -> AnyView {
-        let is_stale = move || self.stale.get() && self.ended.with(Option::is_none);
-        view! { <div class="results" class:stale=is_stale>{content}</div> }.into_any()
+    fn framed(self, pick: Pick) -> AnyView {
+        let blocks = move || {
+            let shown = self.shown.get()?;
+            Some(untrack(|| document::view(&pick(&shown), &shown, self.choices)))
+        };
+        view! { <div class="results" class:stale=move || self.stale.get()>{blocks}</div> }.into_any()
     }
 }
+
+/// Takes some blocks from a document.
+type Pick = Box<dyn Fn(&Document) -> Vec<&Block> + Send + Sync>;

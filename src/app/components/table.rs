@@ -10,6 +10,7 @@ pub use pager::{pager, pager_of};
 
 use super::basics::{button, outcome};
 use super::choices::Choices;
+use super::glossary::prose;
 use crate::services::activity::Activity;
 use crate::services::{assets, browser};
 use document::{Column, ResultTable};
@@ -114,15 +115,14 @@ pub fn view(table: Arc<ResultTable>, choices: Choices, is_linked: bool) -> AnyVi
         let row = |&index: &usize| rows::row(&stored.read_value(), index, &columns, picking);
         order.read()[shown.get()].iter().map(row).collect::<Vec<_>>()
     };
-    let footnote = (!table.footnote.is_empty()).then(|| view! { <p class="hint">{table.footnote.clone()}</p> });
+    let footnote = (!table.footnote.is_empty()).then(|| view! { <p class="hint">{prose(&table.footnote)}</p> });
     view! {
         <div class="table">
             <div class="scroll" node_ref=scroller tabindex="0" role="group" aria-label="Scrolling table">
                 <table><caption>{table.caption.clone()}</caption><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>
             </div>
-            <div class="tools">{pager} {download_button(table.clone(), saving)}</div>
+            <div class="table-foot">{footnote} <div class="tools">{pager} {download_button(table.clone(), saving)}</div></div>
             {head::more_columns(table.clone(), arrangement)}
-            {footnote}
             {outcome(saving)}
             {outcome(sorting)}
         </div>

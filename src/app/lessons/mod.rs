@@ -2,8 +2,9 @@
 
 mod content;
 
-use crate::components::button;
+use crate::components::{OpenTopics, button, onward, page_head, prose};
 use crate::route::Route;
+use crate::services::activity::Busy;
 use crate::services::browser::Kept;
 use crate::services::pool::Pool;
 use crate::services::storage::LESSON_PREFIX;
@@ -111,6 +112,16 @@ impl Step {
         example.is(file) && file.answers.is_empty() && settings(project) == settings(&self.project(file.clone()))
     }
 
+    /// Opens the tab that it is about, and scrolls there once the page above that is complete.
+    pub fn show_evidence(self, topics: OpenTopics, busy: Busy) {
+        let Some(topic) = self.lesson().steps[self.step].topic else { return };
+        topics.open(topic);
+        Effect::new(move |is_done: Option<bool>| {
+            let evidence = (is_done != Some(true) && !busy.is_busy()).then(|| document().get_element_by_id("evidence"));
+            evidence.flatten().inspect(|evidence| evidence.scroll_into_view()).is_some() || is_done == Some(true)
+        });
+    }
+
     /// Its words, and the ways on from it.
     pub fn banner(self, workspace: Workspace) -> AnyView {
         let Self { lesson, step } = self;
@@ -131,7 +142,7 @@ impl Step {
         };
         view! {
             <section class="lesson" aria-label="Lesson">
-                <p><b>{heading}</b>{steps[step].text}</p>
+                <p><b>{heading}</b>{prose(steps[step].text)}</p>
                 <Show when=move || is_changed.get()>
                     <p class="hint">"You have changed the lesson's data or settings, so the numbers may differ from these words. " {button("Start the lesson afresh", afresh)}</p>
                 </Show>
@@ -148,9 +159,10 @@ impl Step {
 pub fn page() -> AnyView {
     let entry = |(index, lesson): (usize, &Lesson)| {
         let start = Step { lesson: index, step: 0 };
-        view! { <li><a href=start.href()>{lesson.title}</a> <br /> {lesson.about}</li> }
+        view! { <li><a href=start.href()>{lesson.title}</a> <p>{prose(lesson.about)}</p> <span class="hint">{lesson.steps.len()} " steps"</span></li> }
     };
     view! {
+        {page_head(Route::Lessons, ().into_any(), onward("Start the first lesson", Step { lesson: 0, step: 0 }.href()))}
         <p>"Each lesson takes a few minutes, on the real pages with synthetic data. It opens as a project of its own, so your work is untouched."</p>
         <ol class="lessons">{LESSONS.iter().enumerate().map(entry).collect_view()}</ol>
         <h2>"For the lecturer"</h2>

@@ -4,10 +4,10 @@ use crate::components::{button, outcome, stack};
 use crate::route::Route;
 use crate::services::activity::Activity;
 use crate::services::assets;
-
 use crate::services::workspace::Workspace;
 use base::Result;
 use leptos::prelude::*;
+use rock::strength::JrcSource;
 use workbench::intake::Source;
 use workbench::job::Runner;
 use workbench::project::{HandOver, Kind, Project};
@@ -30,6 +30,15 @@ async fn add_profiles(workspace: Workspace, added: Source) -> Result<()> {
     }
     workspace.edit(|project| project.add_profiles(added));
     Ok(())
+}
+
+/// A button that makes this the source of the JRC on Strength, and goes there.
+pub fn to_strength(source: JrcSource) -> AnyView {
+    let workspace = Workspace::get();
+    button("Use for shear strength", move || {
+        workspace.edit(|project| project.joints.strength.settings.jrc_source = source);
+        Route::Strength.go();
+    })
 }
 
 /// A button that makes another page's data from this one's, and goes there.

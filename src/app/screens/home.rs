@@ -1,6 +1,7 @@
-//! The home page: what Rockbench does, with an example of each job one click away.
+//! The home page: the two jobs, each as a picture that opens a whole worked example.
 
-use crate::components::{button, outcome};
+use super::welcome::Picture;
+use crate::components::{Icon, button, outcome, prose};
 use crate::route::Route;
 use crate::services::activity::Activity;
 use crate::services::examples::open_example;
@@ -8,63 +9,83 @@ use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use workbench::project::Example;
 
-const JOINTS: [(Route, &str, Example, &str); 4] = [
-    (
-        Route::Profiles,
-        "Roughness statistics and JRC from traced or scanned profiles.",
-        Example::Profiles,
-        "Example profiles",
-    ),
-    (Route::Surfaces, "Roughness in every direction from a 3D scan.", Example::Scan, "Example scan"),
-    (
-        Route::Strength,
-        "The Barton-Bandis envelope, c and φ, and direct shear tests.",
-        Example::ShearTests,
-        "Example shear tests",
-    ),
-    (
-        Route::Study,
-        "Twelve JRC equations against HELIOS-Stack and its learners.",
-        Example::JrcTable,
-        "Example JRC table",
-    ),
+/// One of the two things that Rockbench does.
+struct Job {
+    title: &'static str,
+    about: &'static str,
+    picture: Picture,
+    /// Where its worked example opens.
+    start: Route,
+    /// Each step's example, and what it gives.
+    steps: &'static [(Example, &'static str)],
+}
+
+const JOBS: [Job; 2] = [
+    Job {
+        title: "Rock joints",
+        about: "From roughness to shear strength",
+        picture: Picture::Joint,
+        start: Route::Profiles,
+        steps: &[
+            (Example::Profiles, "JRC from traces."),
+            (Example::Scan, "Roughness in 3D."),
+            (Example::ShearTests, "The envelope, c and φ."),
+            (Example::JrcTable, "JRC by your own model."),
+        ],
+    },
+    Job {
+        title: "Bored tunnels",
+        about: "From the ground to the duration of a drive",
+        picture: Picture::Tunnel,
+        start: Route::Forecast,
+        steps: &[
+            (Example::TunnelLog, "Six formulas and nine learners are fitted to a TBM log."),
+            (Example::Drive, "The rate in each section, and the duration as P10, P50 and P90."),
+        ],
+    },
 ];
 
-const TUNNELS: [(Route, &str, Example, &str); 2] = [
-    (
-        Route::Study,
-        "Six formulas and nine learners fitted to a TBM log, ranked on stretches that they have not seen.",
-        Example::TunnelLog,
-        "Example tunnel log",
-    ),
-    (
-        Route::Forecast,
-        "The rate by section, and the drive's duration as P10, P50 and P90.",
-        Example::Drive,
-        "Example drive",
-    ),
-];
+impl Job {
+    /// The link that opens all its examples as one project.
+    fn worked_example(&self) -> String {
+        let keys: Vec<String> = self.steps.iter().map(|(example, _)| format!("example={}", example.key())).collect();
+        format!("{}?{}", self.start.href(), keys.join("&"))
+    }
 
-pub fn page() -> AnyView {
-    let (workspace, opening) = (Workspace::get(), Activity::new("Opening the example"));
-    let entry = move |&(route, text, example, label): &(Route, &'static str, Example, &'static str)| {
-        let open =
-            move || opening.start(async move |pool| open_example(workspace, example, &pool).await.map(|()| route.go()));
-        view! { <li><p><a href=route.href()>{route.title()}</a> <br /> {text}</p> {button(label, open)}</li> }
-    };
-    view! {
-        <p class="lead">"A rock-engineering workbench: from joint roughness to shear strength, and from a tunnel log to the duration of a drive. It runs in this browser, works offline, and sends your data nowhere."</p>
-        {outcome(opening)}
-        <div class="jobs">
-            <section><h2>"Rock joints"</h2><ul>{JOINTS.iter().map(entry).collect_view()}</ul></section>
+    fn view(&self, opening: Activity) -> AnyView {
+        let workspace = Workspace::get();
+        let step = |&(example, gives): &(Example, &'static str)| {
+            let route = Route::of(example.kind());
+            let open = move || {
+                opening.start(async move |pool| open_example(workspace, example, &pool).await.map(|()| route.go()))
+            };
+            view! { <li><p><a href=route.href()>{route.title()}</a> " " {prose(gives)}</p> {button(format!("Example {}", example.subject()), open)}</li> }
+        };
+        view! {
             <section>
-                <h2>"Bored tunnels"</h2>
-                <ul>{TUNNELS.iter().map(entry).collect_view()}</ul>
-                <h2>"And then"</h2>
-                <p>"Hand in a " <a href=Route::Report.href()>"calculation report"</a> " that someone else can check, or teach with five short " <a href=Route::Lessons.href()>"lessons"</a> "."</p>
+                <a class="job" href=self.worked_example()>
+                    {self.picture.view()}
+                    <h2>{self.title} <small>{self.about}</small></h2>
+                    <span class="button">"Worked example" {Icon::ONWARD.view()}</span>
+                </a>
+                <ul>{self.steps.iter().map(step).collect_view()}</ul>
             </section>
+        }
+        .into_any()
+    }
+}
+
+/// The page.
+pub fn page() -> AnyView {
+    let opening = Activity::new("Opening the example");
+    view! {
+        <div class="home">
+            <h1>"Rockbench"</h1>
+            <p class="lead">"A rock-engineering workbench that runs in this browser, works offline, and sends your data nowhere."</p>
+            {outcome(opening)}
+            <div class="jobs">{JOBS.iter().map(|job| job.view(opening)).collect_view()}</div>
+            <p class="hint">"The examples are synthetic. Every page also opens your own CSV, text or workbook, or cells pasted from a spreadsheet, and both jobs end in a " <a href=Route::Report.href()>"calculation report"</a> "."</p>
         </div>
-        <p class="hint">"The examples are synthetic. Every page also opens your own CSV, text or workbook, or cells pasted from a spreadsheet."</p>
     }
     .into_any()
 }

@@ -26,7 +26,7 @@ fn profile_row(profile: Listed, paste: impl Fn(String) + 'static) -> AnyView {
     };
     let empty = in_file.map(|jrc| jrc.to_string()).unwrap_or_default();
     let input = number_cell(format!("Measured JRC of {name}"), empty, field);
-    view! { <tr><th scope="row">{name}</th><td class="n">{fixed(jrc, 2)}</td><td on:paste=on_paste>{input}</td></tr> }
+    view! { <tr><th scope="row">{name}</th><td class="n">{fixed(jrc, 1)}</td><td on:paste=on_paste>{input}</td></tr> }
         .into_any()
 }
 

@@ -1,34 +1,36 @@
-//! The screens. Each lays out its data input, its settings and its blocks of results.
+//! The screens. Each puts its data input, its settings and its results on the bench.
 
 mod drive_editor;
 mod forecast;
-mod formulas;
 mod hand_over;
 mod home;
-mod joints;
 mod labels;
+mod profiles;
 mod projects;
 mod report;
 mod strength;
 mod study;
 mod surfaces;
+mod welcome;
 
 use crate::route::Route;
 use leptos::prelude::*;
 
 pub fn page(route: Route) -> AnyView {
-    let content = untrack(|| match route {
+    untrack(|| match route {
         Route::Home => home::page(),
-        Route::Profiles => joints::profiles(),
-        Route::Surfaces => surfaces::page(),
-        Route::Strength => strength::page(),
-        Route::Study | Route::Models | Route::Explore | Route::Explain | Route::Fitting | Route::Predict => {
-            study::page(route)
-        }
-        Route::Forecast => forecast::page(),
+        Route::Profiles => profiles::bench().view(route),
+        Route::Surfaces => surfaces::bench().view(route),
+        Route::Strength => strength::bench().view(route),
+        Route::Study => study::overview::bench().view(route),
+        Route::Explore => study::explore::bench().view(route),
+        Route::Models => study::models::bench().view(route),
+        Route::Explain => study::explain::bench().view(route),
+        Route::Fitting => study::fitting::bench().view(route),
+        Route::Predict => study::predict::bench().view(route),
+        Route::Forecast => forecast::bench().view(route),
         Route::Report => report::page(),
         Route::Lessons => crate::lessons::page(),
         Route::Projects => projects::page(),
-    });
-    view! { <h1>{route.section().title()}</h1> {content} }.into_any()
+    })
 }

@@ -2,7 +2,8 @@
 
 use crate::components::form::{field, text};
 use crate::components::keeping::{download_project, empty_bin, last_download, stored_projects};
-use crate::components::{button, hint, row, stack};
+use crate::components::{beside, button, hint, page_head, row, stack};
+use crate::route::Route;
 use crate::services::assets;
 use crate::services::browser::{self, BrowserJson};
 use crate::services::storage::Record;
@@ -110,19 +111,23 @@ fn safety(workspace: Workspace) -> AnyView {
 pub fn page() -> AnyView {
     let workspace = Workspace::get();
     let records = stored_projects(workspace);
+    let panel = view! {
+        <div class="intake">{row([file_picker(workspace), button("New project", move || workspace.attempt(workspace.start_afresh()))])}</div>
+        <div class="inputs">
+            <div class="stacked">{text("Name of the open project", field!(name))}</div>
+            {hint("Work is saved in this browser as it changes. Download a project that you must keep. The file holds the data, settings, seeds and fitted models.")}
+        </div>
+    };
+    let stage = view! {
+        <div class="screen">
+            {safety(workspace)}
+            {table("Projects in this browser", &["Project", "Use", "Saved", "Downloaded", "Remove"], records, live_cells)}
+            {table("Bin", &["Project", "Use", "Deleted"], records, binned_cells)}
+            {row([empty_bin(workspace, records)])}
+        </div>
+    };
     stack([
-        row([text("Name of the open project", field!(name))]),
-        row([
-            download_project(workspace),
-            file_picker(workspace),
-            button("New project", move || workspace.attempt(workspace.start_afresh())),
-        ]),
-        hint(
-            "Work is saved in this browser as it changes. Download a project that you must keep. The file holds the data, settings, seeds and fitted models.",
-        ),
-        safety(workspace),
-        table("Projects in this browser", &["Project", "Use", "Saved", "Downloaded", "Remove"], records, live_cells),
-        table("Bin", &["Project", "Use", "Deleted"], records, binned_cells),
-        row([empty_bin(workspace, records)]),
+        page_head(Route::Projects, ().into_any(), download_project(workspace)),
+        beside(panel.into_any(), stage.into_any()),
     ])
 }

@@ -1,7 +1,8 @@
 //! The Report page.
 
 use crate::components::form::{Field, check, derived, field, lines, text};
-use crate::components::{button, folded, hint, outcome, row, stack};
+use crate::components::{beside, button, group, hint, outcome, page_head, row, stack};
+use crate::route::Route;
 use crate::services::activity::{Activity, State};
 use crate::services::pool::Pool;
 use crate::services::workspace::Workspace;
@@ -13,17 +14,18 @@ use workbench::job::Runner;
 use workbench::project::{Export, Project, Report, ReportFormat, Section};
 
 fn details() -> AnyView {
-    stack([
-        row([
+    group(
+        "Project details",
+        [
             text("Project name", field!(name)),
             text("Client", field!(details.client)),
             text("Site", field!(details.site)),
             text("Reference", field!(details.reference)),
             text("Prepared by", field!(details.prepared_by)),
             text("Checked by", field!(details.checked_by)),
-        ]),
-        lines("Notes", "", field!(details.notes)),
-    ])
+            lines("Notes", "", field!(details.notes)),
+        ],
+    )
 }
 
 fn sections(available: Vec<Section>) -> AnyView {
@@ -36,7 +38,7 @@ fn sections(available: Vec<Section>) -> AnyView {
     };
     match available.is_empty() {
         true => hint("The report is empty so far. Results from the other pages appear here."),
-        false => view! { <fieldset class="row"><legend>"Sections"</legend>{available.into_iter().map(one).collect_view()}</fieldset> }.into_any(),
+        false => group("Sections", available.into_iter().map(one).collect::<Vec<_>>()),
     }
 }
 
@@ -80,19 +82,18 @@ pub fn page() -> AnyView {
         })
     };
     let is_current = move || writing.state.get() == State::Idle;
-    view! {
+    let print = view! { <button type="button" disabled=move || !is_current() on:click=|_| window().print().unwrap_or_default()>"Print"</button> };
+    let available = |project: &Project| Section::iter().filter(|section| !section.parts(project).is_empty()).collect();
+    let panel = view! {
+        <div class="intake">{row([export("Download HTML", ReportFormat::Html, "html"), export("Download workbook", ReportFormat::Workbook, "xlsx")])}</div>
+        <div class="inputs">{details()} {derived(available, sections)}</div>
+    };
+    let stage = view! {
         <div class="screen">
-            {folded("Project details", details)}
-            {derived(|project| Section::iter().filter(|section| !section.parts(project).is_empty()).collect(), sections)}
-            <div class="row">
-                <button type="button" disabled=move || !is_current() on:click=|_| window().print().unwrap_or_default()>"Print"</button>
-                {export("Download HTML", ReportFormat::Html, "html")}
-                {export("Download workbook", ReportFormat::Workbook, "xlsx")}
-                <Show when=move || writing.state.get() == State::Cancelled>{button("Write the report again", move || again.notify())}</Show>
-            </div>
+            <Show when=move || writing.state.get() == State::Cancelled>{button("Write the report again", move || again.notify())}</Show>
             {super::study::progress()} {outcome(writing)}
         </div>
         <div class="paper" class:stale=move || !is_current() tabindex="0" role="group" aria-label="The report"><article class="report" node_ref=paper></article></div>
-    }
-    .into_any()
+    };
+    stack([page_head(Route::Report, ().into_any(), print.into_any()), beside(panel.into_any(), stage.into_any())])
 }

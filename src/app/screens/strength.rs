@@ -1,7 +1,8 @@
 //! The Strength page.
 
+use super::welcome::{Picture, welcome};
 use crate::components::form::{Field, choice, derived, field, number, when};
-use crate::components::{button, data_input, folded, hint, outcome, results, row, stack};
+use crate::components::{Bench, Results, button, data_input, group, hint, onward, outcome, row, stack, tabs};
 use crate::route::Route;
 use crate::services::activity::Activity;
 use crate::services::intake::Intake;
@@ -11,6 +12,7 @@ use rock::strength::JrcSource;
 use workbench::features::strength::{LabelsFromTests, RockValue};
 use workbench::job::Runner;
 use workbench::project::{Kind, Part, Project};
+use workbench::topic::Topic;
 
 const SOURCES: [(JrcSource, &str); 4] = [
     (JrcSource::Typed, "Typed"),
@@ -39,21 +41,36 @@ fn jrc_fields(source: JrcSource) -> AnyView {
     }
 }
 
+fn joint() -> AnyView {
+    group(
+        "The joint",
+        [
+            choice("Roughness from", &SOURCES, field!(joints.strength.settings.jrc_source)),
+            derived(|project| project.joints.strength.settings.jrc_source, jrc_fields),
+            number("JCS", "MPa", "", rock(RockValue::Jcs)),
+            number("Residual friction angle", "°", "", rock(RockValue::Friction)),
+            number("Normal stress", "MPa", "", field!(joints.strength.settings.normal_mpa)),
+            number("Block size", "m", "laboratory", field!(joints.strength.settings.block_m)),
+        ],
+    )
+}
+
 fn rebounds() -> AnyView {
-    stack([
-        row([
+    group(
+        "Or JCS and φr from rebounds",
+        [
             number("Rebound on the joint wall", "", "", field!(joints.strength.settings.wall_rebound)),
             number("Rebound on fresh rock", "", "", field!(joints.strength.settings.fresh_rebound)),
             number("Unit weight", "kN/m³", "", field!(joints.strength.settings.unit_weight)),
             number("Basic friction angle", "°", "", field!(joints.strength.settings.basic_friction_deg)),
-        ]),
-        hint("For an L-type hammer pointing down. These give JCS and φr where those fields are empty."),
-    ])
+        ],
+    )
 }
 
 fn spreads() -> AnyView {
-    stack([
-        row([
+    group(
+        "Spreads and ranges",
+        [
             number("Spread of roughness", "", "none", rock(RockValue::JrcSpread)),
             number("Spread of wall strength", "MPa", "none", field!(joints.strength.settings.jcs_sd_mpa)),
             number("Spread of friction", "°", "none", field!(joints.strength.settings.friction_sd_deg)),
@@ -61,11 +78,9 @@ fn spreads() -> AnyView {
             number("Stress range from", "MPa", "0", field!(joints.strength.settings.range_from_mpa)),
             number("Stress range to", "MPa", "2 σn", field!(joints.strength.settings.range_to_mpa)),
             number("Seed", "", "", field!(joints.strength.settings.seed)),
-        ]),
-        hint(
-            "Spreads are standard deviations. Profiles and sections bring their own length, and their own spread if there are several.",
-        ),
-    ])
+            hint("Profiles and sections bring their own length, and their own spread if there are several."),
+        ],
+    )
 }
 
 fn label_profiles() -> AnyView {
@@ -92,26 +107,25 @@ fn label_profiles() -> AnyView {
     ])
 }
 
-pub fn page() -> AnyView {
-    stack([
-        row([
-            choice("Roughness from", &SOURCES, field!(joints.strength.settings.jrc_source)),
-            derived(|project| project.joints.strength.settings.jrc_source, jrc_fields),
-            number("JCS", "MPa", "", rock(RockValue::Jcs)),
-            number("Residual friction angle", "°", "", rock(RockValue::Friction)),
-            number("Normal stress", "MPa", "", field!(joints.strength.settings.normal_mpa)),
-            number("Block size", "m", "laboratory", field!(joints.strength.settings.block_m)),
+/// The page.
+pub fn bench() -> Bench {
+    let strength = Results::of(|project| Some(Part::Strength(project.strength_input())));
+    let promise =
+        "Roughness, wall strength and friction give a joint's shear strength, and c and φ for a stability program.";
+    let has_both =
+        |project: &Project| project.joints.strength.source.is_some() && !project.joints.profiles.sources.is_empty();
+    Bench {
+        badge: strength.badge(),
+        action: onward("Write the report", Route::Report.href()),
+        data: data_input(Kind::ShearTests, "Optional: normal and peak shear stresses, to check the envelope."),
+        inputs: stack([joint(), rebounds(), spreads()]),
+        answer: stack([
+            strength.lead(),
+            welcome(|project| project.joints.strength == Default::default(), Picture::Joint, promise),
+            when(has_both, label_profiles),
         ]),
-        folded("From Schmidt rebounds", rebounds),
-        folded("Spreads, sample length and stress range", spreads),
-        data_input(
-            Kind::ShearTests,
-            "Open direct shear tests, as normal and peak shear stress, to back-calculate JRC and check the envelope.",
+        evidence: tabs(
+            [Topic::StrengthParameters, Topic::ShearCurve, Topic::EnvelopePoints].map(|topic| strength.tab(topic)),
         ),
-        results(|project| Some(Part::Strength(project.strength_input()))),
-        when(
-            |project| project.joints.strength.source.is_some() && !project.joints.profiles.sources.is_empty(),
-            label_profiles,
-        ),
-    ])
+    }
 }

@@ -1,43 +1,52 @@
 //! The Surfaces page.
 
-use super::hand_over::hand_over;
-use super::joints::to_strength;
+use super::hand_over::{hand_over, to_strength};
+use super::welcome::{Picture, welcome};
 use crate::components::form::{check, derived, field, number, when};
-use crate::components::{MapClick, Results, button, data_input, folded, heading, hint, row, stack, surface_view};
+use crate::components::{
+    Bench, MapClick, Results, Tab, button, data_input, group, hint, row, stack, surface_view, tabs,
+};
 use crate::route::Route;
 use crate::services::workspace::Workspace;
 use document::Block;
 use leptos::prelude::*;
 use rock::strength::JrcSource;
 use workbench::project::{HandOver, Kind, Part, Project};
+use workbench::topic::Topic;
 
-/// The crop's four edges.
-fn crop() -> AnyView {
-    row([
-        number("Crop x from", "mm", "edge", field!(joints.surface.crop.x_from)),
-        number("Crop x to", "mm", "edge", field!(joints.surface.crop.x_to)),
-        number("Crop y from", "mm", "edge", field!(joints.surface.crop.y_from)),
-        number("Crop y to", "mm", "edge", field!(joints.surface.crop.y_to)),
-    ])
+fn is_open(project: &Project) -> bool {
+    project.joints.surface.source.is_some()
 }
 
-/// What counts although it is in doubt.
-fn doubtful_points() -> AnyView {
-    row([
-        check("Put stray points back", field!(joints.surface.keep_strays)),
-        check("Count implausible JRC values", field!(joints.surface.count_implausible)),
-    ])
+/// The crop's four edges, and what counts although it is in doubt.
+fn preparation() -> AnyView {
+    group(
+        "Preparation",
+        [
+            number("Crop x from", "mm", "edge", field!(joints.surface.crop.x_from)),
+            number("Crop x to", "mm", "edge", field!(joints.surface.crop.x_to)),
+            number("Crop y from", "mm", "edge", field!(joints.surface.crop.y_from)),
+            number("Crop y to", "mm", "edge", field!(joints.surface.crop.y_to)),
+            check("Put stray points back", field!(joints.surface.keep_strays)),
+            check("Count implausible JRC values", field!(joints.surface.count_implausible)),
+        ],
+    )
 }
 
-/// The ends of a drawn section, and its repeats.
-fn drawn_line() -> AnyView {
-    let ends = ["Start x", "Start y", "End x", "End y"]
-        .into_iter()
-        .enumerate()
-        .map(|(k, label)| number(label, "mm", "", field!(joints.surface.sections.line[k])));
-    row(ends
-        .chain([number("Repeat to its left every", "mm", "once", field!(joints.surface.sections.offset_mm))])
-        .collect::<Vec<_>>())
+/// Where the sections run: in the shear direction, or along a drawn line.
+fn section_fields() -> AnyView {
+    let ends = ["Start x", "Start y", "End x", "End y"].into_iter().enumerate();
+    let ends = ends.map(|(k, label)| number(label, "mm", "", field!(joints.surface.sections.line[k])));
+    group(
+        "Sections",
+        [
+            number("Shear direction", "°", "", field!(joints.surface.sections.direction_deg)),
+            number("Number of sections", "", "", field!(joints.surface.sections.count)),
+            derived(|project| project.joints.surface.sections.line.iter().flatten().count(), guidance),
+            stack(ends.collect::<Vec<_>>()),
+            number("Repeat to its left every", "mm", "once", field!(joints.surface.sections.offset_mm)),
+        ],
+    )
 }
 
 /// Which sections are in use, by how many of a drawn line's four numbers are given.
@@ -45,10 +54,14 @@ fn guidance(given: usize) -> AnyView {
     let workspace = Workspace::get();
     let erase = move || workspace.edit(|project| project.joints.surface.sections.line = [None; 4]);
     match given {
-        0 => hint("Sections run across the whole scan in the shear direction, unless you draw one on the surface."),
+        0 => hint("Or draw one section, or type its ends:"),
         4 => row([hint("The drawn line is in use."), button("Use the shear direction", erase)]),
         _ => hint("Now type the other end of the section, or click it on the flat map."),
     }
+}
+
+fn is_charts(block: &Block) -> bool {
+    matches!(block, Block::Charts(_))
 }
 
 /// The height map, on which two clicks draw a section.
@@ -64,64 +77,44 @@ fn flat_map(sections: Results) -> AnyView {
         });
     };
     provide_context(MapClick(Callback::new(draw)));
-    sections.more(is_charts)
+    sections.opening(is_charts)
 }
 
-/// Whether a block is the headline figures.
-fn is_figures(block: &Block) -> bool {
-    matches!(block, Block::Figures(_))
-}
-
-/// Whether it is charts, for which the 3D view and its rose stand on this page.
-fn is_charts(block: &Block) -> bool {
-    matches!(block, Block::Charts(_))
-}
-
-/// The sections' settings and results, and where they can be sent.
-fn sections_block(sections: Results) -> AnyView {
+/// The sections' JRC, and the button that sends them on.
+fn sections_tab(sections: Results) -> AnyView {
+    let as_profiles = |project: &Project| project.sections().map(HandOver::SectionsAsProfiles);
     stack([
-        heading("Sections"),
-        row([number("Number of sections", "", "", field!(joints.surface.sections.count))]),
-        folded("Type a section's ends", drawn_line),
-        derived(|project| project.joints.surface.sections.line.iter().flatten().count(), guidance),
-        view! { <div class="quiet">{sections.view(|block| !is_charts(block))}</div> }.into_any(),
-        row([
-            hand_over(
-                "Send to Profiles",
-                |project| project.sections().map(HandOver::SectionsAsProfiles),
-                Kind::Profiles,
-                Route::Profiles,
-            ),
-            to_strength(JrcSource::Scan),
-        ]),
-    ])
-}
-
-/// All that an open scan shows: the answer, the picture, and then the evidence.
-fn open_scan() -> AnyView {
-    let surface = Results::of(Project::surface_part);
-    let sections = Results::of(|project| project.sections().map(Part::Sections));
-    let direction = row([number("Shear direction", "° from +x", "", field!(joints.surface.sections.direction_deg))]);
-    stack([
-        surface.view(is_figures),
-        surface_view(move || flat_map(sections), direction),
-        surface.more(|block| matches!(block, Block::Notice(_))),
-        folded("Crop", crop),
-        doubtful_points(),
-        sections_block(sections),
-        heading("Roughness in each direction"),
-        folded("Polar plots", move || surface.more(is_charts)),
-        surface.more(|block| !matches!(block, Block::Figures(_) | Block::Notice(_) | Block::Charts(_))),
+        sections.opening(|block| !is_charts(block)),
+        row([hand_over("Send to Profiles", as_profiles, Kind::Profiles, Route::Profiles)]),
     ])
 }
 
 /// The page.
-pub fn page() -> AnyView {
-    stack([
-        data_input(
+pub fn bench() -> Bench {
+    let surface = Results::of(Project::surface_part);
+    let sections = Results::of(|project| project.sections().map(Part::Sections));
+    let promise = "A scan of a joint gives its roughness in every direction, and the JRC of sections across it.";
+    let evidence = move || {
+        tabs([
+            Tab::new(Topic::Sections, move || sections_tab(sections)),
+            surface.tab(Topic::Directions),
+            surface.tab(Topic::ScanDetails),
+        ])
+    };
+    Bench {
+        badge: surface.badge(),
+        action: when(is_open, || to_strength(JrcSource::Scan)),
+        data: data_input(
             Kind::Scan,
-            "Open a scan of a joint to get its roughness in every direction: XYZ or CSV points, a matrix of heights, an ESRI grid, STL, PLY, OBJ, LAS or LAZ.",
+            "Open a scan of a joint: XYZ or CSV points, a matrix of heights, an ESRI grid, STL, PLY, OBJ, LAS or LAZ.",
         ),
-        when(|project| project.joints.surface.source.is_some(), open_scan),
-    ])
+        inputs: when(is_open, || stack([section_fields(), preparation()])),
+        answer: stack([
+            welcome(|project| !is_open(project), Picture::Joint, promise),
+            surface.headline(),
+            when(is_open, move || surface_view(move || flat_map(sections))),
+            surface.body(),
+        ]),
+        evidence: when(is_open, evidence),
+    }
 }

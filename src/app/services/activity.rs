@@ -45,10 +45,11 @@ impl Busy {
         self.holds.get() > 0
     }
 
-    /// The label and progress of the oldest work that can be cancelled.
+    /// The label and progress of the oldest work that can be cancelled. Work whose progress is known comes first.
     pub fn status(self) -> Option<(&'static str, Option<f64>)> {
-        self.running
-            .with(|running| running.first().map(|activity| (activity.label, activity.progress.try_get().flatten())))
+        let running = self.running.read();
+        let all = || running.iter().map(|activity| (activity.label, activity.progress.try_get().flatten()));
+        all().find(|(_, progress)| progress.is_some()).or_else(|| all().next())
     }
 
     pub fn cancel(self) {

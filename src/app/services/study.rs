@@ -60,15 +60,12 @@ impl Fitting {
                 };
                 fitting.partial.set(Some(plan.clone()));
                 let on_model = |study: &Study| {
-                    fitting
-                        .activity
-                        .progress
-                        .set(Some(study.entries.len() as f64 / (study.entries.len() + study.waiting.len()) as f64));
                     if latest.try_update_value(|latest| latest.replace(study.clone())).flatten().is_none() {
                         set_timeout(publish, BATCH);
                     }
                 };
-                let study = study::run(&pool, plan, on_model).await?;
+                let progress = |share| fitting.activity.progress.set(Some(share));
+                let study = study::run_with_progress(&pool, plan, on_model, &progress).await?;
                 latest.set_value(None);
                 workspace.amend(&|project| project.take_fit(&study));
                 Ok(())

@@ -23,8 +23,8 @@ use crate::services::activity::State as Progress;
 use leptos::prelude::*;
 use state::State;
 
-/// `flat_map` stands in where there is no WebGL2, or when the user asks for it. `fields` go under the rose.
-pub fn surface_view(flat_map: impl Fn() -> AnyView + Send + 'static, fields: AnyView) -> AnyView {
+/// `flat_map` stands in where there is no WebGL2, or when the user asks for it.
+pub fn surface_view(flat_map: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     let state = State::new();
     let again = Trigger::new();
     let progress = loading::follow_scan(state, again);
@@ -42,7 +42,7 @@ pub fn surface_view(flat_map: impl Fn() -> AnyView + Send + 'static, fields: Any
     view! {
         <section class="surface-view" aria-label="The surface and its rose" hidden=has_failed>
             <div class="surface-main">{toolbar::view(state)} {redraw} {main_picture}</div>
-            <div class="surface-side">{rose::view(state)} {fields}</div>
+            <div class="surface-side">{rose::view(state)}</div>
         </section>
         {move || has_failed().then(|| toolbar::uncrop(state))}
     }

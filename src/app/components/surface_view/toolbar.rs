@@ -6,7 +6,8 @@ use super::keys::{ZOOM_STEP, move_cursor};
 use super::stage;
 use super::state::{EXAGGERATIONS, State, Tool};
 use crate::components::button;
-use crate::components::form::{derived, select};
+use crate::components::form::derived;
+use crate::components::select::select;
 use leptos::prelude::*;
 use rock::roughness::surface::Crop;
 

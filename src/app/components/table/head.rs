@@ -3,6 +3,7 @@
 use super::arrangement::Arrangement;
 use super::cell_class;
 use crate::components::basics::{button, folded};
+use crate::components::glossary::{tab_stop, terms_of_label};
 use document::{Direction, ResultTable};
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -17,11 +18,12 @@ pub fn heading(table: &ResultTable, index: usize, arrangement: RwSignal<Arrangem
         })
     };
     let text = column.heading.clone();
+    let terms = terms_of_label(&text);
     let content = if table.rows() > 1 && !text.is_empty() {
         let next_order = move |_| arrangement.update(|arrangement| arrangement.sort_by(index));
-        view! { <button type="button" on:click=next_order>{text}</button> }.into_any()
+        view! { <button type="button" data-terms=terms on:click=next_order>{text}</button> }.into_any()
     } else {
-        text.into_any()
+        view! { <span tabindex=tab_stop(&terms) data-terms=terms>{text}</span> }.into_any()
     };
     view! { <th scope="col" class=cell_class(column) aria-sort=sort>{content}</th> }.into_any()
 }
@@ -37,7 +39,7 @@ pub fn more_columns(table: Arc<ResultTable>, arrangement: RwSignal<Arrangement>)
             let is_added = move || arrangement.read().added.contains(&index);
             let change = move |event| arrangement.write().show(index, event_target_checked(&event));
             let heading = table.columns[index].heading.clone();
-            view! { <label class="check"><input type="checkbox" prop:checked=is_added on:change=change />{heading}</label> }
+            view! { <label class="check" data-terms=terms_of_label(&heading)><input type="checkbox" prop:checked=is_added on:change=change />{heading.clone()}</label> }
         };
         let for_all = |label: &'static str, is_shown: bool| {
             let optional = optional.clone();

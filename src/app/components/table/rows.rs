@@ -1,7 +1,9 @@
 //! A table's rows, and picking one of them by pointer or by keyboard.
 
 use super::cell_class;
+use crate::components::basics::formula;
 use crate::components::choices::Choices;
+use crate::components::glossary::{self, terms_of_name};
 use document::{Column, ResultTable};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -20,6 +22,7 @@ pub struct Picking {
 fn content(column: &Column, index: usize) -> AnyView {
     match column.full_value(index) {
         Some(value) => view! { <data value=value>{column.shown(index)}</data> }.into_any(),
+        None if column.is_formula => formula(&column.shown(index)),
         None => column.shown(index).into_any(),
     }
 }
@@ -33,10 +36,11 @@ pub fn row(table: &ResultTable, index: usize, columns: &[usize], picking: Option
     let cells = columns[1..].iter().map(cell).collect_view();
     let first = &table.columns[columns[0]];
     let name = content(first, index);
+    let terms = terms_of_name(&first.shown(index));
     let class = (table.highlighted == Some(index)).then_some("highlighted");
     let Some((Picking { choices, tab_stop }, row)) = picking.and_then(|picking| Some((picking, table.row(index)?)))
     else {
-        return view! { <tr class=class><th scope="row" class=cell_class(first)><span>{name}</span></th>{cells}</tr> }
+        return view! { <tr class=class><th scope="row" class=cell_class(first)><span tabindex=glossary::tab_stop(&terms) data-terms=terms>{name}</span></th>{cells}</tr> }
             .into_any();
     };
     let own = row.clone();
@@ -45,7 +49,7 @@ pub fn row(table: &ResultTable, index: usize, columns: &[usize], picking: Option
     view! {
         <tr class=class on:click=move |_| choices.toggle(Some(row.clone()))>
             <th scope="row" class=cell_class(first)>
-                <button type="button" aria-pressed=is_picked tabindex=tab_index on:keydown=go_to_neighbour>{name}</button>
+                <button type="button" aria-pressed=is_picked tabindex=tab_index data-terms=terms on:keydown=go_to_neighbour>{name}</button>
             </th>
             {cells}
         </tr>

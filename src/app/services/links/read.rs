@@ -97,7 +97,12 @@ impl Link {
         let profiles =
             carried.iter().filter(|(kind, _)| *kind == Kind::Profiles).flat_map(|(_, sources)| sources.clone());
         let mut project = self.settings(profiles.collect(), pool).await.map_err(unreadable)?;
-        project.name = format!("From a link, {}", browser::timestamp(js_sys::Date::now()));
+        let subjects: Vec<&str> = examples.iter().map(|example| example.subject()).collect();
+        project.name =
+            match Kind::iter().all(|kind| self.paths(kind).is_empty()) && self.query.get("settings").is_none() {
+                true => format!("Example: {}", list(&subjects, 6)),
+                false => format!("From a link, {}", browser::timestamp(js_sys::Date::now())),
+            };
         for (kind, sources) in carried {
             project.set_sources(kind, sources);
         }

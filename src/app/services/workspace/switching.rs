@@ -146,7 +146,9 @@ impl Workspace {
 
     /// Whether another tab has saved an edit of the open project, and this one has nothing to add.
     async fn is_behind(self) -> bool {
-        storage::standing(&self.claim.get_untracked()).await == Ok(Standing::Overtaken) && !self.has_unsaved_work()
+        let stored = self.stored.get_value();
+        let standing = self.review(&mut *stored.lock().await).await;
+        standing == Standing::Overtaken && !self.has_unsaved_work()
     }
 
     /// Opens a new project that a link, a lesson or an example has made, under a name of its own.

@@ -1,14 +1,15 @@
 //! Typing formulas into a study, with their bounds and starting values.
 
+use super::choices::inputs;
 use crate::components::form::{Field, derived, number};
-use crate::components::{alert, button, folded, hint, row, stack};
+use crate::components::{alert, button, folded, formula, hint, row, stack};
 use crate::services::workspace::Workspace;
 use base::text::list;
 use base::{Result, error};
 use learn::formula::{Columns, Limit, NearMiss, Typed};
 use leptos::prelude::*;
 use workbench::features::study::ModelId;
-use workbench::intake::Variable;
+
 use workbench::project::Project;
 
 type Part = fn(&mut Limit) -> &mut Option<f64>;
@@ -39,11 +40,6 @@ fn limits(formula: usize, names: &[String]) -> AnyView {
             .map(|(parameter, name)| row(PARTS.map(|part| input(parameter, name, part))))
             .collect::<Vec<_>>(),
     )
-}
-
-/// The inputs of the open study's latest fit.
-pub fn inputs(project: &Project) -> Vec<Variable> {
-    project.study.fitted.as_ref().map(|study| study.inputs.clone()).unwrap_or_default()
 }
 
 /// A formula among the columns of the latest study.
@@ -84,7 +80,7 @@ fn listed(formulas: Vec<(ModelId, String, Vec<String>)>) -> AnyView {
         let remove = move || workspace.edit(|project| project.study.remove_formula(&removed));
         let name = id.name();
         view! {
-            <p class="equation"><b>{name.clone()}</b><code>{text.clone()}</code>{button("Remove the formula", remove)}</p>
+            <p class="equation"><b>{name.clone()}</b>{formula(&text)}{button("Remove the formula", remove)}</p>
             {standing(id, text)}
             {folded(format!("Bounds and starting values of {name}"), move || limits(index, &names))}
         }

@@ -1,7 +1,9 @@
 //! What is around every page: navigation, display choices, progress and messages.
 
+mod navigation;
+
 use crate::address::Address;
-use crate::components::{Display, alert, button, copy_button, history, keeping, row};
+use crate::components::{Display, Icon, OpenTopics, alert, button, copy_button, history, keeping, row, tip};
 use crate::route::Route;
 use crate::screens;
 use crate::services::activity::Busy;
@@ -34,19 +36,25 @@ pub fn shell() -> impl IntoView {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
     });
-    let link = move |to: Route| view! { <a href=to.href() aria-current=move || (route.get().section() == to).then_some("page")>{to.title()}</a> };
+
     let is_answered = Memo::new(move |_| address.is_answered());
     let page = move || (workspace.generation.get() > 0 && is_answered.get()).then(|| screens::page(route.get()));
     // The words are those of the step whose numbers show.
     let step = Memo::new(move |_| address.step.get()?.shown_in(workspace));
+    let topics = OpenTopics::provide();
+    Effect::new(move || step.get().map_or((), |step| step.show_evidence(topics, busy)));
     view! {
         <button class="skip" on:click=move |_| main.get().map_or((), |main| main.focus().unwrap_or_default())>"Skip to the page"</button>
         <header>
-            <a class="brand" href="#/">"Rockbench"</a>
-            <nav aria-label="Pages">{Route::MAIN.map(link)}</nav>
-            {history::controls(workspace, is_answered)}
-            {display.controls()}
+            <a class="brand" href="#/" aria-label="Rockbench">{Icon::BRAND.view()} <span>"Rockbench"</span></a>
+            {keeping::summary(workspace)}
+            <div class="controls">
+                {history::controls(workspace, is_answered)}
+                <a href="manual/index.html" target="rockbench-manual" aria-label="Manual" title="Manual">{Icon::BOOK.view()}</a>
+                {display.controls()}
+            </div>
         </header>
+        {navigation::view(route)}
         <main node_ref=main tabindex="-1" aria-busy=move || busy.is_busy().to_string()>
             {messages(workspace)}
             {address.failure()}
@@ -54,8 +62,9 @@ pub fn shell() -> impl IntoView {
             {note(workspace, route)}
             {page}
         </main>
-        <footer>{keeping::summary(workspace)} {share(workspace, route)} <span>"Rockbench " {VERSION} ". No data leaves this browser."</span></footer>
-        <div class="dock">{status(busy)}</div>
+        <footer>{share(workspace, route)} {keeping::risk(workspace)} <span>"Rockbench " {VERSION} ". No data leaves this browser."</span></footer>
+        <aside class="dock" aria-label="Work in progress">{status(busy)}</aside>
+        {tip()}
     }
 }
 
@@ -105,6 +114,7 @@ fn status(busy: Busy) -> impl IntoView {
             <p class="working">
                 {move || status.get().map(|status| status.0)}
                 <progress aria-label="Progress" value=move || status.get().and_then(|status| status.1)></progress>
+                <span class="share">{move || status.get()?.1.map(|share| format!("{:.0} %", 100.0 * share))}</span>
                 {button("Cancel", move || busy.cancel())}
             </p>
         }

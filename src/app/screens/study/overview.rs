@@ -1,0 +1,35 @@
+//! The Study page: the recommended model, and the ranking of all.
+
+use super::{StudyPage, live, settings};
+use crate::components::form::{derived, holds};
+use crate::components::{Bench, Tab, onward, results, tabs};
+use crate::route::Route;
+use leptos::prelude::*;
+use workbench::features::study::View;
+use workbench::project::Project;
+use workbench::topic::Topic;
+
+/// A study of the penetration rate leads to a forecast, and any other to predictions.
+fn next_step() -> AnyView {
+    let is_of_rate = |project: &Project| project.rate_studies().any(|(id, ..)| id == project.study.open_id());
+    derived(is_of_rate, |is_of_rate| match is_of_rate {
+        true => onward("Forecast a drive", Route::Forecast.href()),
+        false => onward("Predict new rows", Route::Predict.href()),
+    })
+}
+
+/// The page.
+pub fn bench() -> Bench {
+    let ranking = live(View::Ranking);
+    let evidence = move || {
+        tabs([
+            Tab::new(Topic::Formulas, || live(View::Formulas).topic_alone(Topic::Formulas)),
+            ranking.tab(Topic::Overfitting),
+            ranking.tab(Topic::ByStatistic),
+            Tab::new(Topic::Data, || results(|project| project.study_part(View::Data))).when(holds(super::is_fitted)),
+            ranking.tab(Topic::StudyDetails),
+        ])
+    };
+    StudyPage { results: ranking, action: next_step, inputs: settings::view, answer: move || ranking.lead(), evidence }
+        .bench()
+}
