@@ -35,6 +35,7 @@ async function reading(chart, quantity) {
 async function openDrive(app) {
   await app.go("#/forecast");
   await app.open(file("drive.csv", DRIVE));
+  await app.tab("Rate");
   return app.chart("Rate along the drive");
 }
 
@@ -87,7 +88,9 @@ test("a section that is picked in a chart or its table is picked in all, and sta
   const names = (await app.column("Forecast by section", "Section")).map(String);
   await app.after(page.mouse.click(...(await placesOn(chart))(0.65)));
   await expect(picked(app, "Forecast by section")).toHaveText(names[1]);
+  await app.tab("Cross-checks");
   await expect(picked(app, "Cross-checks")).toHaveText(names[1]);
+  await app.tab("Uncertainty");
   await expect(app.chart("Sections that add most").locator(".pick")).toHaveCount(1);
   await app.tableNode("Forecast by section").locator("tbody td").first().click();
   await app.fill({ Utilisation: 30 });
@@ -103,6 +106,7 @@ test("the keyboard steps through rows, zooms and pans, and the table turns to th
     app,
     Array.from({ length: 130 }, (_, k) => `P${k + 1}`),
   );
+  await app.tab("Spread");
   const chart = app.chart("JRC of each profile");
   const whole = await picture(chart);
   await app.tableNode("Profile results").getByRole("button", { name: "P99", exact: true }).click();
@@ -215,7 +219,8 @@ test("Models highlights the recommended one, adds columns, and keeps decimals eq
 test("the scatter matrix is one figure, which marks a row in every panel", async ({ app, page }) => {
   await app.go("#/study/explore");
   await app.open(file("log.csv", log(40)));
-  await expect(page.locator('h2:text-is("Scatter matrix") ~ .charts figure')).toHaveCount(1);
+  await app.tab("Scatter matrix");
+  await expect(page.getByRole("tabpanel").locator("figure")).toHaveCount(1);
   const chart = app.chart("Each pair of variables");
   await chart.locator("canvas").focus();
   await app.press("ArrowRight");
@@ -225,7 +230,7 @@ test("the scatter matrix is one figure, which marks a row in every panel", async
 
 test("a click on a zoomed map gives the place under it, and a drag gives none", async ({ app, page }) => {
   await app.go("#/surfaces?example=scan");
-  await app.unfold("Type a section's ends");
+  await app.click("Flat map");
   const map = app.chart("Height above");
   await app.after(tool(map, "Zoom in").click());
   const at = await placesOn(map);
@@ -289,6 +294,7 @@ test.describe("on a phone", () => {
     expect(box.x).toBeGreaterThan(0);
     expect(box.x + box.width).toBeLessThan(200);
     expect(await name.evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
+    await app.tab("Uncertainty");
     const svg = String((await app.download(tool(app.chart("Sections that add most"), "SVG"))).buffer);
     expect(svg).toMatch(/bench 1 left/);
     expect(svg).toMatch(/bench 2 left/);

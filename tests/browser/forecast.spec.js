@@ -8,7 +8,6 @@ test("the three-section drive gives its rates, hours and days, with cross-checks
   near([(await app.column("Forecast by section", "Boring hours")).reduce((a, b) => a + b)], [481.33], 0.005);
   expect([await app.figure("Boring hours"), await app.figure("Duration")]).toEqual(["481", "68.8 days"]);
   await expect(app.main()).toContainText("one tunnel and one machine");
-  await app.unfold("Machine, for the CSM cross-check");
   await app.fill({
     Cutters: 50,
     "Thrust on all cutters": 10630,
@@ -21,10 +20,10 @@ test("the three-section drive gives its rates, hours and days, with cross-checks
     "paste",
     "From\tTo\tBI\tUCS\tDip\tDip direction\tDPW\tBTS\tBearing\n0\t100\t35\t150\t60\t90\t0.2\t9.5\t90\n",
   );
+  await app.tab("Cross-checks");
   const [checks] = await app.table("Cross-checks");
   near([checks.CSM, checks["Yagiz 2008"], checks["α used"]], [2.88, 2.391, 60], 0.002);
   const before = Number.parseFloat(await app.figure("P90"));
-  await app.unfold("Uncertainty");
   await app.fill({ "Lowest utilisation": 20 });
   expect(Number.parseFloat(await app.figure("P90"))).toBeGreaterThan(1.2 * before);
   await app.fill({ Utilisation: 135 });
@@ -33,7 +32,6 @@ test("the three-section drive gives its rates, hours and days, with cross-checks
 });
 
 test("a drive is typed in place, and recalibrated to measured rates", async ({ app }) => {
-  await app.unfold("Edit the drive, or add measured rates");
   await app.give(
     "paste",
     DRIVE.split("\n").slice(1).join("\n").replaceAll(",", "\t"),
@@ -45,7 +43,6 @@ test("a drive is typed in place, and recalibrated to measured rates", async ({ a
   await app.fill({ "Measured ROP (m/h), row 2": "1,621" });
   await expect(app.alert()).toContainText("Type 1.621 or 1621");
   await app.reload();
-  await app.unfold("Edit the drive, or add measured rates");
   await expect(app.field("Measured ROP (m/h), row 2")).toHaveValue("1,621");
   await app.fill({ "Measured ROP (m/h), row 2": "1.621", "To (m), row 2": 600 });
   await expect(app.alert()).toContainText("Row 2 ends at 600 m and row 3 starts at 500 m");
@@ -65,6 +62,7 @@ test("the study's model forecasts, and every model answers the sliders", async (
   await expect(app.main()).toContainText(`${recommended} is fitted to log.csv`);
   await app.pick("Model", "Random forest");
   await expect(app.main()).toContainText("the bias of each of 5 blocks of chainage");
+  await app.tab("Try one rock");
   await app.fill({ "BI (kN/mm)": 30, "UCS (MPa)": 140, "α (°)": 45, "DPW (m)": 0.8, "BTS (MPa)": 9.5 });
   await app.chart("Every model").getByRole("button", { name: "Data" }).click();
   const rates = await app.table("Data of the chart: Every model in this rock");

@@ -24,7 +24,6 @@ test("what was typed since a file was replaced is undone step by step, and redon
   await isIdle(app, "Undo");
   await app.open(file("first.csv", DRIVE));
   await app.open(file("second.csv", DRIVE.replace("800,1000", "800,1200")));
-  await app.unfold("Edit the drive, or add measured rates");
   await app.after(app.field(rate).pressSequentially("1.75"));
   await app.go("#/strength");
   await app.fill({ JCS: 80, "Block size": 2 });
@@ -42,7 +41,6 @@ test("what was typed since a file was replaced is undone step by step, and redon
   for (let step = 0; step < 4; step++) await app.click("Redo");
   await isIdle(app, "Redo");
   await app.reload();
-  await app.unfold("Edit the drive, or add measured rates");
   await expect(app.field(rate)).toHaveValue("1.75");
   await app.go("#/strength");
   await expect(app.field("Block size")).toHaveValue("2");
@@ -80,7 +78,6 @@ test("the keys undo and redo, a field's typing at a time, and keep the focus in 
 
   await app.go("#/forecast");
   await app.open(file("drive.csv", DRIVE));
-  await app.unfold("Edit the drive, or add measured rates");
   const cell = app.field("To, row 4");
   await cell.press("End");
   await app.after(page.keyboard.type("00"));
@@ -179,7 +176,6 @@ test("a double click removes one formula, one study or one section", async ({ ap
   await expect(page.getByRole("button", { name: "Remove the formula" })).toHaveCount(1);
   await app.go("#/forecast");
   await app.open(file("drive.csv", DRIVE));
-  await app.unfold("Edit the drive, or add measured rates");
   await twice("Delete");
   expect(await app.table("Forecast by section")).toHaveLength(2);
   await twice("Add a column");
@@ -237,7 +233,7 @@ for (const [form, labels] of [
     await app.fill({ "Number of sections": 2 });
     await app.go("#/profiles");
     await app.open(file("own.csv", PROFILES));
-    await app.unfold("Measured JRC, for a study");
+    await app.tab("Measured JRC");
     await app.give("paste", labels, ".labels input >> nth=0");
     for (const direction of [0, 0, 90]) {
       await app.go("#/surfaces");
@@ -272,7 +268,6 @@ test("a field that is hidden or not in use does not block Strength", async ({ ap
   await app.fill({ "Tilt angle": 95, "Upper block's thickness": 20, "Block's unit weight": 2600 });
   await expect(app.alert()).toContainText("thickness");
   await app.pick("Roughness from", "Typed");
-  await app.unfold("From Schmidt rebounds");
   await app.fill({ "Rebound on the joint wall": 400 });
   await expect(page.getByRole("alert")).toHaveCount(0);
   expect(await app.figure("Peak shear strength")).toBe(strength);
@@ -281,7 +276,6 @@ test("a field that is hidden or not in use does not block Strength", async ({ ap
 test("folds that the paper's settings hide do not block a study, and a wrong interval shows", async ({ app, page }) => {
   const settings = { studies: { items: { 1: { settings: { interval_mm: -1, folds: 1, repeats: 0 } } } } };
   await app.go(`#/study?example=tunnel-log&format=2&settings=${encodeURIComponent(JSON.stringify(settings))}`);
-  await app.unfold("Study settings");
   await app.tick("Paper settings");
   await expect(app.alert()).toContainText("sampling interval");
   await app.fill({ "Sampling interval": "" });
@@ -291,21 +285,20 @@ test("folds that the paper's settings hide do not block a study, and a wrong int
 
 test("settings that are out of sight cost only the result that needs them", async ({ app }) => {
   await app.go("#/profiles?example=profiles&example=jrc-table");
-  await app.unfold("Preparation");
   await app.fill({ "Crop from": 900 });
+  await app.tab("Visual comparison");
   await app.click("Keep the open profiles as references");
   await app.go("#/study/explore");
   await expect(app.main()).toContainText("The open profiles have no classes");
   await expect(app.main()).toContainText("BIC");
   await app.go("#/profiles");
-  await app.unfold("Preparation");
   await app.fill({ "Crop from": "" });
-  await expect(app.main()).toContainText(/Fractal dimension.*Your references cannot be used/s);
+  await expect(app.main()).toContainText(/Profile results.*Your references cannot be used/s);
 
   await app.go("#/forecast");
   await app.open(file("drive.csv", DRIVE));
-  await app.unfold("Machine, for the CSM cross-check");
   await app.fill({ Cutters: 0 });
+  await app.tab("Cross-checks");
   await expect(app.alert()).toContainText("number of cutters");
   expect(await app.table("Forecast by section")).toHaveLength(3);
 });

@@ -18,7 +18,9 @@ test("every page reads an untidy file, a drop and a paste alike, and keeps its w
   for (const [route, caption, text] of PAGES) {
     await app.go(route);
     await app.open(file("clean.csv", text));
-    const clean = await app.table(caption);
+    // A prediction goes by its row in the file, which a title moves.
+    const results = async () => (await app.table(caption)).map(({ Row, ...values }) => values);
+    const clean = await results();
     const untidy = `\ufeffSite report\r\n\r\n${text.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", ";\r\n")}`;
     for (const [bad, cause] of [
       ["", "empty"],
@@ -27,7 +29,7 @@ test("every page reads an untidy file, a drop and a paste alike, and keeps its w
     ]) {
       await app.open(file("bad.csv", bad));
       await expect(app.alert()).toContainText(cause);
-      expect(await app.table(caption)).toEqual(clean);
+      expect(await results()).toEqual(clean);
     }
     for (const give of [
       () => app.open(file("untidy.txt", Buffer.from(untidy, "utf16le"))),
@@ -36,7 +38,7 @@ test("every page reads an untidy file, a drop and a paste alike, and keeps its w
     ]) {
       await app.click("Remove");
       await give();
-      expect(await app.table(caption)).toEqual(clean);
+      expect(await results()).toEqual(clean);
     }
   }
 });
@@ -97,7 +99,7 @@ test("the unit of a mesh, or of profiles that state none, is changed in one plac
   await expect(app.main()).toContainText("lengths in mm");
   await app.pick("Length unit", "cm");
   await expect(app.main()).toContainText("the points are more than 1 mm apart");
-  await app.unfold("Preparation of the scan");
+  await app.tab("Details of the scan");
   expect((await app.column("Preparation of the scan", "Value"))[0]).toMatch(/^97\.5\d* × 97\.5/);
   await app.go("#/profiles");
   await app.open(file("mm.csv", PROFILES));
@@ -119,7 +121,6 @@ test("a later file or setting wins over an earlier, slower one", async ({ app })
   await app.open(file("small.csv", log(20)));
   const small = await app.table("Model comparison");
   await expect(app.main()).toContainText("20 rows");
-  await app.unfold("Study settings");
   for (const seed of [2, 3, 4, 5, 1]) await app.field("Seed").fill(String(seed));
   await settled(app.page);
   expect(await app.table("Model comparison")).toEqual(small);

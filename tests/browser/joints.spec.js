@@ -38,10 +38,13 @@ test("a profile is prepared, drawn, and shown by every method", async ({ app, pa
   await app.click("Example profiles");
   await expect(app.main()).toContainText("synthetic");
   await app.pick("Profile", "S03");
+  await app.tab("Equations");
   expect(await app.column("Equations for S03", "Standing")).toEqual(
     expect.arrayContaining(["Headline", "As printed only: a flat line scores 20.9"]),
   );
+  await app.tab("Fractal dimension");
   near([(await app.column("Fractal dimension of S03", "D"))[2]], [1.2], 0.15);
+  await app.tab("One profile");
   const picture = () =>
     app
       .chart("S03 as prepared")
@@ -50,28 +53,30 @@ test("a profile is prepared, drawn, and shown by every method", async ({ app, pa
   const stretched = await picture();
   await app.tick("True scale");
   expect(await picture()).not.toBe(stretched);
+  await app.tab("Sampling");
   await app
     .chart("JRC against sampling interval")
     .locator("canvas")
     .hover({ position: { x: 70, y: 60 } });
   await expect(page.locator(".tip")).toContainText("Equation for");
+  await app.tab("Visual comparison");
   await app.click("Keep the open profiles as references");
   await expect(app.main()).toContainText("The references are your own");
   await app.click("Use the generated references");
   await expect(app.main()).not.toContainText("The references are your own");
   await app.click("Undo");
   await expect(app.main()).toContainText("The references are your own");
-  await app.unfold("Preparation");
   await app.fill({ "Crop to": 50 });
   await expect(app.main()).toContainText("much shorter");
   await app.fill({ "Crop to": "", "Window length": 25 });
-  await app.unfold("Details of each profile");
+  await app.tab("Details");
   expect(await app.column("Details of each profile", "Windows")).toEqual(Array(12).fill(4));
 });
 
 test("charts and tables download, and a chart gives its data", async ({ app }) => {
   await app.go("#/profiles");
   await app.open(file("p.csv", PROFILES));
+  await app.tab("Spread");
   const button = (name) => app.chart("Distribution of JRC").getByRole("button", { name });
   expect(String((await app.download(button("SVG"))).buffer)).toMatch(/^<svg[\s\S]*Distribution of JRC/);
   expect(String((await app.download(button("PNG"))).buffer.subarray(1, 4))).toBe("PNG");
@@ -94,7 +99,7 @@ test("labelled profiles train a model that the Profiles page then applies", asyn
   await app.click("Next");
   const last = await app.table("Profile results");
   expect(last.map((row) => row.Profile)).toEqual(names.slice(100));
-  await app.unfold("Measured JRC, for a study");
+  await app.tab("Measured JRC");
   const cells = names.map((name, k) => `${name}\t${(2 + k / 8 + (k % 3) / 2).toFixed(1)}`).reverse();
   await app.give("paste", cells.join("\n"), ".labels input >> nth=0");
   await app.click("Start a JRC study");
@@ -108,15 +113,16 @@ test("labelled profiles train a model that the Profiles page then applies", asyn
     rows.map((row) => row["Measured JRC"]),
     1.5,
   );
+  await app.tab("Fractal dimension");
   expect((await app.table("Fractal dimension of P0"))[0]).toHaveProperty("Your a");
   await app.go("#/study/explore");
+  await app.unfold("Class of each open profile");
   expect(await app.table("Class of each open profile")).toHaveLength(100);
 });
 
 test("the GeomInt joint goes from scan to envelope to its shear tests", async ({ app }) => {
   await app.go("#/surfaces");
   await app.open(shared("geomint-joint/surface.xyz"));
-  await app.unfold("Type a section's ends");
   await app.fill({ "Start x": 25, "Start y": 5, "End x": 125, "End y": 5, "Repeat to its left every": 5 });
   await app.click("Send to Profiles");
   near(
@@ -157,9 +163,8 @@ test("a section drawn on the map carries its correction to the other pages", asy
   await app.click("Send to Profiles");
   expect(await app.column("Profile results", "JRC")).toEqual([section.JRC]);
   await app.go("#/surfaces");
-  await app.unfold("Crop");
   await app.fill({ "Crop x to": 60 });
-  await app.unfold("Preparation of the scan");
+  await app.tab("Details of the scan");
   expect((await app.column("Preparation of the scan", "Value"))[0]).toBe("59.7 × 100");
   await app.click("Use for shear strength");
   await app.fill({ JCS: 100, "Residual friction angle": 30 });
@@ -179,7 +184,6 @@ test("typed values, rebounds, a tilt test and scale give the worked checks", asy
   await app.pick("Roughness from", "A tilt test");
   await app.fill({ "Tilt angle": 60, "Upper block's thickness": 0.02, "Block's unit weight": 26 });
   near(await app.column("Joint parameters", "Laboratory"), [5.437, 100, 28], 0.001);
-  await app.unfold("From Schmidt rebounds");
   await app.fill({ JCS: "", "Rebound on the joint wall": 40 });
   near([(await app.column("Joint parameters", "Laboratory"))[1]], [84.18], 0.01);
   await app.fill({ "Residual friction angle": 95 });

@@ -58,7 +58,10 @@ test("a link that fails or hangs shows no other table's results", async ({ app, 
 for (const [trouble, quirk] of [
   ["answers 503", fail(503)],
   ["never answers", () => {}],
-  ["answers with a login page", (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Log in")],
+  [
+    "answers with a login page",
+    (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Log in"),
+  ],
   ["stops in the middle of the file", (response) => response.write("x,")],
 ]) {
   test(`a linked file comes from the kept copy when the host ${trouble}`, async ({ app, site }) => {
@@ -78,13 +81,13 @@ test("a lesson that is opened again keeps what was typed in it, in the same proj
   for (const visit of ["first", "second"]) {
     await app.go("#/lessons");
     await app.follow("Sampling interval and JRC");
-    await app.unfold("Measured JRC, for a study");
+    await app.tab("Measured JRC");
     if (visit === "first") await app.fill({ "Measured JRC of S01": 9 });
     await app.follow("Next step");
     await expect(app.field("Measured JRC of S01")).toHaveValue("9");
     await app.follow("Leave");
   }
-  await expect(app.page.locator("footer")).toContainText("Untitled project");
+  await expect(app.page.locator("header")).toContainText("Untitled project");
   expect(await app.projects()).toEqual(["Lesson: Sampling interval and JRC", "Untitled project"]);
 });
 
@@ -97,7 +100,6 @@ test("a link that is opened again shows its own table, among the project's studi
 
 test("a linked drive that was edited leads back to its project", async ({ app }) => {
   await app.go("#/forecast?example=drive");
-  await app.unfold("Edit the drive, or add measured rates");
   await app.click("Add a section");
   await app.go("#/forecast?example=drive");
   await expect(app.main()).toContainText("opened this link before");

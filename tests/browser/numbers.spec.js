@@ -12,6 +12,7 @@ const heldOut = async (app, model) =>
 test("dropouts and unused vertices are left out, and two passes are named", async ({ app }) => {
   await open(app, "surfaces", "scan-dropouts.xyz");
   near([await number(app, "Mean JRC")], [7.0], 0.3);
+  await app.tab("Details of the scan");
   await app.unfold("Points left out");
   near(await app.column("Points left out", "x"), [6.5, 13.5], 0.05);
   await open(app, "surfaces", "scan-unused-vertices.obj");
@@ -108,7 +109,6 @@ test("stray points, spikes and an implausible JRC can be put back", async ({ app
   );
   const alone = await number(app, "JRC");
   await expect(app.main()).toContainText("Left out of the mean JRC and the shear strength: B");
-  await app.unfold("Preparation");
   await app.tick("Put spikes back");
   expect(await number(app, "JRC")).toBeGreaterThan(alone + 5);
   await app.tick("Count implausible JRC values");
@@ -123,7 +123,6 @@ test("a chosen model has no stand-in while its study is fitted again", async ({ 
   await app.open(file("drive.csv", DRIVE));
   await app.pick("Model", "Random forest");
   await app.go("#/study");
-  await app.unfold("Study settings");
   await page.evaluate(() => {
     window.held = "PlanStudy";
   });

@@ -171,14 +171,13 @@ test("labels are typed and pasted beside the profiles, and a newer copy keeps th
   const measured = () => app.column("Profile results", "Measured JRC");
   await app.go("#/profiles");
   await app.open(file("cut.csv", PROFILES));
-  await app.unfold("Measured JRC, for a study");
+  await app.tab("Measured JRC");
   await app.give("paste", "B\t7\nC\t8\n", ".labels input >> nth=0");
   await expect(app.alert()).toContainText("no profile is named C");
   await app.give("paste", "4\n9\n", ".labels input >> nth=0");
   await app.fill({ "Measured JRC of A": "12,5" });
   await app.reload();
   expect(await measured()).toEqual([12.5, 9]);
-  await app.unfold("Preparation");
   await app.tick("Level by rotating");
   await app.open(file("cut (1).csv", PROFILES.replace("A,B", "C,B")));
   await expect(app.main()).toContainText("No longer applies: the measured JRC of A");
@@ -237,7 +236,6 @@ test("a section named Max stays in the editor, and each gap is confirmed by itse
   await app.open(file("drive.csv", named.join("\n").replace("500,800", "520,800")));
   await app.click("It is not bored");
   expect(await app.column("Forecast by section", "Section")).toEqual(["A", "SD", "Max"]);
-  await app.unfold("Edit the drive, or add measured rates");
   await app.fill({ "To, row 4": 1900, "From, row 4": 1700 });
   await expect(app.alert()).toContainText("starts at 1700 m");
   await expect(app.alert()).not.toContainText("520");

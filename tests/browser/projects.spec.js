@@ -140,7 +140,6 @@ test("the report has the chosen sections, and nothing in it is wider than A4", a
   await app.go("#/forecast");
   await app.open(file("drive.csv", DRIVE));
   await app.go("#/report");
-  await app.unfold("Project details");
   await app.fill({ Client: "Water board" });
   for (const section of ["Surface", "Exploration", "Explanation"]) await app.field(section).click();
   await expect(page.locator(".report h3")).toHaveText([

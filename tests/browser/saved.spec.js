@@ -90,7 +90,6 @@ test("a second table is a second study, and the forecast keeps its own", async (
 
   await app.go("#/study");
   await app.click("Example: JRC table");
-  await app.unfold("Study settings");
   await app.fill({ "Name of the study": "Joints" });
   await app.reload();
   await expect(app.field("Open study").locator("option")).toHaveText(["log.csv", "Joints"]);
@@ -133,7 +132,6 @@ test("a study that cannot be fitted keeps its error to itself, and a link names 
 }) => {
   await app.go("#/study");
   await app.open(file("a.csv", log(30)));
-  await app.unfold("Study settings");
   await app.fill({ Folds: 1 });
   await app.open(file("b.csv", log(32)));
   await app.fill({ Folds: 3 });

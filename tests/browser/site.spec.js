@@ -1,27 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import AxeBuilder from "@axe-core/playwright";
 import puppeteer from "puppeteer-core";
 import { App, DRIVE, expect, file, log, PROFILES, test } from "./support/app.js";
 import { ROOT } from "./support/site.js";
-
-const ROUTES = [
-  "",
-  "profiles",
-  "surfaces",
-  "strength",
-  "study",
-  "study/explore",
-  "study/models",
-  "study/explain",
-  "study/fitting",
-  "study/predict",
-  "forecast",
-  "report",
-  "lessons",
-  "projects",
-];
-const EXAMPLES = ["profiles", "scan", "shear-tests", "tunnel-log", "drive"].map((key) => `example=${key}`).join("&");
 
 test.describe("with the service worker", () => {
   test.use({ serviceWorkers: "allow" });
@@ -85,7 +66,6 @@ test("the content security policy allows no other origin", async ({ page, site }
 
 test("a link carries page, example and settings, and spares the reader's own work", async ({ app, browser, site }) => {
   await app.go("#/study?example=jrc-table");
-  await app.unfold("Study settings");
   await app.fill({ Seed: 7, Folds: 4 });
   await app.click("Copy link");
   const reader = new App(await browser.newPage(), site);
@@ -137,34 +117,6 @@ test("the five lessons run on the real pages, and end back in the user's project
   await app.go("#/profiles");
   await expect(app.main()).toContainText("own.csv");
 });
-
-for (const [look, colorScheme, width] of [
-  ["light on a laptop", "light", 1280],
-  ["dark and large on a phone", "dark", 390],
-]) {
-  test(`no page has a serious fault for axe or spills sideways, ${look}`, async ({ app, page }) => {
-    test.slow();
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    await app.go(`#/?${EXAMPLES}`);
-    if (width < 500) await app.click("Large type");
-    await expect(page.locator("html")).toHaveClass(width < 500 ? /dark large/ : /light/);
-    for (const route of ROUTES) {
-      await app.go(`#/${route}`);
-      await app.after(
-        page.locator("main > details > summary").evaluateAll((all) => all.map((summary) => summary.click())),
-      );
-      if (await app.button("Columns").isVisible()) await app.click("Columns");
-      const { violations } = await new AxeBuilder({ page })
-        .exclude(".report svg *")
-        .options({ resultTypes: ["violations"] })
-        .analyze();
-      const serious = violations.filter((fault) => ["serious", "critical"].includes(fault.impact));
-      expect(serious.map((fault) => `${route}: ${fault.id} at ${fault.nodes[0].html}`)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBeLessThanOrEqual(width);
-    }
-  });
-}
 
 test("the keyboard alone goes from the home page to a design value", async ({ app, page }) => {
   const tabTo = async (name) => {

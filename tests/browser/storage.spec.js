@@ -6,6 +6,7 @@ import { App, test as base, expect, file, log, PROFILES } from "./support/app.js
 import { launchOptions } from "./support/site.js";
 
 const NAME = "Name of the open project";
+const header = (app) => app.page.locator("header");
 const footer = (app) => app.page.locator("footer");
 
 const test = base.extend({
@@ -90,10 +91,10 @@ test("when the storage is full the bin is offered, and emptying it saves the wor
   await app.go("#/profiles");
   await app.open([large("c.csv"), large("d.csv")]);
   await expect(app.alert()).toContainText("storage is full");
-  await expect(footer(app)).toContainText("not saved");
+  await expect(header(app)).toContainText("not saved");
   app.page.on("dialog", (dialog) => dialog.accept());
   await app.click("Empty the bin (1 project)");
-  await expect(footer(app)).toContainText("saved in this browser");
+  await expect(header(app)).toContainText("saved in this browser");
   await app.reload();
   expect(await app.table("Profile results")).toHaveLength(4);
 });
@@ -169,7 +170,7 @@ test("a project that another tab has deleted is not called saved, and can be kep
   await other.click("Empty the bin (1 project)");
   await app.page.bringToFront();
   await expect(app.alert()).toContainText("Another tab has deleted");
-  await expect(footer(app)).toContainText("not saved");
+  await expect(header(app)).toContainText("not saved");
   await app.click("Save it again");
   await app.reload();
   expect(await app.projects()).toEqual(["Quarry"]);

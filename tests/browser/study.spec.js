@@ -12,7 +12,6 @@ test("Queens gives the six optima for ten seeds, and the same with one worker as
   await app.go("?workers=3#/study");
   await app.open(shared("queens-tbm/queens.xlsx"));
   expect(await app.table("Model comparison")).toEqual(alone);
-  await app.unfold("Study settings");
   for (const name of [
     "HELIOS-Stack",
     "MLP",
@@ -45,6 +44,7 @@ test("Queens is explored and explained as the paper has it", async ({ app }) => 
   await app.pick("Model", "M6");
   near(await app.column("Variable importance", "Elasticity"), [46.3, 28.42, 8.86, 10.28, 6.14], 0.02);
   near(await app.column("Variable importance", "PDP"), [38.85, 13.21, 28.52, 16.82, 2.6], 0.5);
+  await app.tab("Noise");
   near(await app.column("Elasticity under noise", "BI"), [46.24, 46.24, 46.27, 46.3], 0.3);
 });
 
@@ -52,20 +52,23 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   await app.go("");
   await app.click("Example JRC table");
   await expect(app.main()).toContainText("prove nothing about rock");
+  await app.tab("Equations by statistic");
+  await app.unfold("Equations ranked within each statistic");
   expect(await app.table("Equations ranked within each statistic")).toHaveLength(12);
-  near([(await app.column("Weights of the stack", "Weight")).reduce((a, b) => a + b)], [1], 0.003);
   await app.go("#/study/models");
+  await app.tab("The stack");
+  near([(await app.column("Weights of the stack", "Weight")).reduce((a, b) => a + b)], [1], 0.003);
   await app.unfold("More columns");
   await app.click("Add all");
   expect(Object.keys((await app.table("Model comparison"))[0])).toEqual(
     expect.arrayContaining(["MAPE", "Willmott's d", "SD of RMSE", "Bias"]),
   );
+  await app.tab("Learning curve");
   await expect(app.chart("Learning curve")).toBeVisible();
   await app.go("#/study/explore");
   await app.fill({ Classes: 3 });
   const ranges = await app.table("Ranges of each class");
   expect(ranges[0]["Class 1"] + ranges[0]["Class 2"] + ranges[0]["Class 3"]).toBe(112);
-  await app.unfold("Assign a typed row to a class");
   await app.fill({ Z2: 0.25 });
   expect(await app.table("Class of the typed row")).toHaveLength(1);
   await app.go("#/study/explain");
@@ -82,9 +85,11 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
   );
   await app.tick("Explain a typed row");
   expect((await app.column("Explanation of the typed row", "Value"))[0]).toBe(0.25);
+  await app.tab("Over all rows");
   expect(await app.table("LIME summed over rows")).toHaveLength(8);
+  await app.tab("All models");
   expect(await app.table("Importance across models and methods")).toHaveLength(36);
-  await app.unfold("Compare standardising off and on");
+  await app.tab("Standardising");
   const svr = (await app.table("Learners with standardising off and on")).filter((row) => row.Learner === "SVR");
   expect(svr[0]["R²"]).not.toBe(svr[1]["R²"]);
   const refitted = (await app.table("Learners with standardising off and on")).findLast((row) => row.Learner === "MLP");
@@ -93,10 +98,9 @@ test("the JRC example is ranked, classed, and its stack explained", async ({ app
 });
 
 test("validation, tuning and paper settings take effect", async ({ app }) => {
-  await app.go("#/study");
+  await app.go("#/study/models");
   await app.open(file("log.csv", log(40)));
   await expect(app.main()).toContainText("5 blocks of chainage");
-  await app.unfold("Study settings");
   await app.pick("Validation", "Shuffled folds");
   await app.fill({ Folds: 3, Repeats: 2 });
   await expect(app.main()).toContainText("3 shuffled folds, repeated 2 times");
@@ -105,11 +109,12 @@ test("validation, tuning and paper settings take effect", async ({ app }) => {
     ["TPE", 20],
   ]) {
     await app.pick("Tuning", tuning);
-    await app.unfold("Tuning trials");
+    await app.tab("Tuning trials");
     expect((await app.column("Tuning trials", "Learner")).filter((name) => name === "SVR")).toHaveLength(trials);
   }
   await app.tick("Paper settings");
   await expect(app.main()).toContainText("stratified 80/20");
+  await app.tab("The stack");
   await expect(app.main()).toContainText("Combiner in use: Booster");
 });
 
@@ -140,10 +145,10 @@ test("a typed formula joins the comparison and the race", async ({ app, context,
   await expect(app.alert()).toContainText("At character 7");
   await app.fill({ Formula: "a + b*depth^c" });
   await app.click("Add to the study");
-  await app.unfold("Coefficients");
   near((await app.column("Coefficients", "Value")).slice(0, 3), [2, 3, 0.5], 0.1);
   await app.click("Copy for a spreadsheet");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^=[\d.]+\+[\d.]+\*A2\^0\.\d+$/);
+  await app.tab("Optimiser race");
   expect(await app.column("Optimiser race", "Algorithm")).toEqual(["DE", "PSO", "GWO", "HS", "SOS"]);
   await app.unfold("Bounds and starting values of Formula 1");
   await app.fill({ "c, highest": 0.4 });
@@ -170,9 +175,11 @@ test("long results are shared among workers, and are not calculated twice", asyn
   const posted = () => page.evaluate(() => window.jobs.splice(0).filter((name) => /Part/.test(name)));
   await app.go("?workers=1#/study/explain");
   await app.open(file("log.csv", log(30)));
+  await app.tab("Over all rows");
   const alone = await app.table("LIME summed over rows");
   expect(await posted()).not.toContain("ShareOfPart");
   await app.go("?workers=3#/study/explain");
+  await app.tab("Over all rows");
   expect(await app.table("LIME summed over rows")).toEqual(alone);
   expect(await posted()).toContain("ShareOfPart");
   await app.go("?workers=3#/projects");

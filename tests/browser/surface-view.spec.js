@@ -169,7 +169,6 @@ test("a section is drawn by two clicks, of which the first leaves a mark", async
   near(await centreOf(stage(app).locator(".start")), at([10, 10]), 2);
   await app.after(page.mouse.click(...at([60, 50])));
   expect(await app.table("Sections of the scan")).toHaveLength(1);
-  await app.unfold("Type a section's ends");
   near(await numbers(app, ["Start x", "Start y", "End x", "End y"]), [10, 10, 60, 50], 0.6);
   await expect(stage(app).locator(".sections.single")).toBeVisible();
 });
@@ -193,7 +192,6 @@ test("a crop is drawn by a drag, and taken away by a button", async ({ app }) =>
   await app.click("Whole scan");
   expect((await shares(app)).rock).toBeGreaterThan(1.8 * rock);
   await app.click("Undo");
-  await app.unfold("Crop");
   near(await numbers(app, ["Crop x from", "Crop x to", "Crop y from", "Crop y to"]), [30, 60, 10, 50], 0.6);
 });
 

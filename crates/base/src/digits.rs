@@ -47,6 +47,14 @@ impl Digits {
         if smallest.is_nan() { Self::Fixed(0) } else { Self::trimmed(values, decimals_for(smallest, 3), 3) }
     }
 
+    /// For a value that is uncertain by a margin, which gets two significant digits.
+    pub fn for_margin(value: f64, margin: f64) -> Self {
+        match decimals_for(margin.max(1e-6 * value.abs()), 2) {
+            decimals @ ..=MOST_DECIMALS => Self::Fixed(decimals.max(0) as usize),
+            _ => Self::Exponent(2),
+        }
+    }
+
     /// For the user's own numbers, which keep the decimals that they were given with.
     pub fn for_given(values: &[f64]) -> Self {
         let Span { low, high } = Span::of(sizes(values));

@@ -44,6 +44,8 @@ pub enum Topic {
     ByStatistic,
     #[strum(message = "The data", detailed_message = "methods/explanation#a-table")]
     Data,
+    #[strum(message = "The data along the tunnel", detailed_message = "methods/explanation#a-table")]
+    DataAlongTunnel,
     #[strum(message = "Details of the study", detailed_message = "methods/models#validation")]
     StudyDetails,
     #[strum(message = "One model", detailed_message = "methods/models#validation")]

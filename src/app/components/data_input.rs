@@ -168,16 +168,17 @@ impl Inspected {
         };
         view! {
             <section class="intake" class:empty=move || self.is_empty() aria-label="Data">
-                <h2>{kind.name()}</h2>
-                {described}
-                <div class="row">
-                    {self.ways_in()}
-                    <Show when=move || self.has_plan()>
-                        <button type="button" aria-expanded=move || self.shows_plan().to_string() on:click=move |_| is_plan_wanted.update(|wanted| *wanted = !*wanted)>"Columns"</button>
-                    </Show>
-                    <Show when=move || !self.is_empty()>{button("Remove", remove)}</Show>
-                    {unstated(open_preview, change)}
+                <div class="intake-head">
+                    <h2>{kind.name()}</h2>
+                    <div class="tools">
+                        <Show when=move || self.has_plan()>
+                            <button type="button" aria-expanded=move || self.shows_plan().to_string() on:click=move |_| is_plan_wanted.update(|wanted| *wanted = !*wanted)>"Columns"</button>
+                        </Show>
+                        <Show when=move || !self.is_empty()>{button("Remove", remove)}</Show>
+                    </div>
                 </div>
+                {described}
+                <div class="row">{self.ways_in()} {unstated(open_preview, change)}</div>
             </section>
         }
         .into_any()

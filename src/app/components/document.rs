@@ -17,7 +17,7 @@ fn figure(figure: &Figure) -> impl IntoView + use<> {
     view! {
         <div>
             <dt tabindex=tab_stop(&label_terms) data-terms=label_terms>{label}</dt>
-            <dd class="value" class:long={value.chars().count() > 18} tabindex=tab_stop(&value_terms) data-terms=value_terms>{value.clone()}</dd>
+            <dd class="value" class:long={value.chars().count() > 14} tabindex=tab_stop(&value_terms) data-terms=value_terms>{value.clone()}</dd>
             <dd>{prose(&detail)}</dd>
         </div>
     }

@@ -95,7 +95,7 @@ impl Results {
     }
 
     /// The rest of the lead: the main picture, the notes on it, and its table.
-    pub fn body(self) -> AnyView {
+    fn body(self) -> AnyView {
         self.framed(Box::new(|shown| document::split_lead(shown.opening()).1))
     }
 

@@ -90,13 +90,14 @@ fn tabs_of(tabs: Vec<Tab>) -> AnyView {
     let panel = move || {
         let topic = open.get()?;
         let content = untrack(|| tabs.read_value().iter().find(|tab| tab.topic == topic).map(|tab| (tab.content)()));
-        Some(
-            view! { <div role="tabpanel" aria-label=format!("Tab: {}", topic.title())>{content} <p class="method">{method_link(topic.method())}</p></div> },
-        )
+        Some(view! { <div role="tabpanel" aria-label=format!("Tab: {}", topic.title())>{content}</div> })
     };
     view! {
         <section id="evidence" aria-label="Evidence" hidden=move || open.get().is_none()>
-            <div role="tablist">{move || offered.get().into_iter().map(handle).collect_view()}</div>
+            <div class="tab-bar">
+                <div role="tablist">{move || offered.get().into_iter().map(handle).collect_view()}</div>
+                {move || open.get().map(|topic| method_link(topic.method()))}
+            </div>
             {panel}
         </section>
     }

@@ -1,6 +1,6 @@
 //! The drive as a grid of cells. Every change is written back as a table, which the one reader then reads.
 
-use crate::components::{button, outcome, pager, repeating_button, row};
+use crate::components::{button, hint, outcome, pager, repeating_button, row};
 use crate::services::activity::Activity;
 use crate::services::workspace::Workspace;
 use crate::services::{assets, browser};
@@ -121,7 +121,7 @@ pub fn view() -> AnyView {
             _ => format!("{}, row {}", loaded_text(0, column), row + 1),
         };
         let on_input = move |event| {
-            let table = rewrite(&|grid| grid[row][column] = event_target_value(&event));
+            let table = rewrite(&|grid| grid[row][column] = event_target_value(&event).replace('\n', " "));
             workspace.type_in(|project| project.forecast.source = table);
         };
         let on_paste = move |event: web_sys::ClipboardEvent| {
@@ -135,12 +135,17 @@ pub fn view() -> AnyView {
                 loads.update(|loads| *loads += 1);
             }
         };
-        view! { <td><input on:paste=on_paste type="text" aria-label=label prop:value=move || loaded_text(row, column) on:input=on_input /></td> }
+        let text = move || loaded_text(row, column);
+        // A heading wraps, so that its column need be no wider than its numbers.
+        match row {
+            0 => view! { <td><textarea rows="2" on:paste=on_paste aria-label=label prop:value=text on:input=on_input></textarea></td> }.into_any(),
+            _ => view! { <td><input on:paste=on_paste type="text" aria-label=label prop:value=text on:input=on_input /></td> }.into_any(),
+        }
     };
     let line = move |row: usize| {
         let remove = (row > 0 && shape.get_untracked().0 > 2)
             .then(|| button("Delete", move || change(&|grid| drop(grid.remove(row)))));
-        view! { <tr class:headings=row == 0><th scope="row">{row + 1}</th>{(0..shape.get_untracked().1).map(|column| cell(row, column)).collect_view()}<td>{remove}</td></tr> }
+        view! { <tr><th scope="row">{row + 1}</th>{(0..shape.get_untracked().1).map(|column| cell(row, column)).collect_view()}<td>{remove}</td></tr> }
     };
     let lines = move || {
         (shape.get().0 > 0).then(|| [0].into_iter().chain(shown.get().map(|row| row + 1)).map(line).collect_view())
@@ -153,7 +158,7 @@ pub fn view() -> AnyView {
             repeating_button("Add a section", move || if shape.get_untracked().0 > 0 { change(&add_section) }),
             repeating_button("Add a column", move || if shape.get_untracked().0 > 0 { change(&|grid| add_column(grid, "New column")) }),
         ])}
-        <p class="hint">"Enter a measured ROP once a section is bored, and the rest is recalibrated. Further columns can be ranges, such as “UCS min” and “UCS max”, or “Dip” and “Dip direction” in place of α."</p>
+        {hint("Enter a measured ROP once a section is bored, and the rest is recalibrated. Further columns can be ranges, such as “UCS min” and “UCS max”, or “Dip” and “Dip direction” in place of α.")}
     }
     .into_any()
 }

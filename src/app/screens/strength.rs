@@ -78,7 +78,6 @@ fn spreads() -> AnyView {
             number("Stress range from", "MPa", "0", field!(joints.strength.settings.range_from_mpa)),
             number("Stress range to", "MPa", "2 σn", field!(joints.strength.settings.range_to_mpa)),
             number("Seed", "", "", field!(joints.strength.settings.seed)),
-            hint("Profiles and sections bring their own length, and their own spread if there are several."),
         ],
     )
 }
@@ -107,6 +106,10 @@ fn label_profiles() -> AnyView {
     ])
 }
 
+fn is_blank(project: &Project) -> bool {
+    project.joints.strength == Default::default()
+}
+
 /// The page.
 pub fn bench() -> Bench {
     let strength = Results::of(|project| Some(Part::Strength(project.strength_input())));
@@ -116,14 +119,10 @@ pub fn bench() -> Bench {
         |project: &Project| project.joints.strength.source.is_some() && !project.joints.profiles.sources.is_empty();
     Bench {
         badge: strength.badge(),
-        action: onward("Write the report", Route::Report.href()),
+        action: when(|project| !is_blank(project), || onward("Write the report", Route::Report.href())),
         data: data_input(Kind::ShearTests, "Optional: normal and peak shear stresses, to check the envelope."),
         inputs: stack([joint(), rebounds(), spreads()]),
-        answer: stack([
-            strength.lead(),
-            welcome(|project| project.joints.strength == Default::default(), Picture::Joint, promise),
-            when(has_both, label_profiles),
-        ]),
+        answer: stack([strength.lead(), welcome(is_blank, Picture::Joint, promise), when(has_both, label_profiles)]),
         evidence: tabs(
             [Topic::StrengthParameters, Topic::ShearCurve, Topic::EnvelopePoints].map(|topic| strength.tab(topic)),
         ),

@@ -8,6 +8,7 @@ use crate::components::{
 };
 use crate::route::Route;
 use crate::services::workspace::Workspace;
+use base::Level;
 use document::Block;
 use leptos::prelude::*;
 use rock::strength::JrcSource;
@@ -64,6 +65,14 @@ fn is_charts(block: &Block) -> bool {
     matches!(block, Block::Charts(_))
 }
 
+fn level(block: &Block) -> Option<Level> {
+    if let Block::Notice(notice) = block { Some(notice.level) } else { None }
+}
+
+fn is_warning(block: &Block) -> bool {
+    level(block) == Some(Level::Warning)
+}
+
 /// The height map, on which two clicks draw a section.
 fn flat_map(sections: Results) -> AnyView {
     let workspace = Workspace::get();
@@ -80,11 +89,11 @@ fn flat_map(sections: Results) -> AnyView {
     sections.opening(is_charts)
 }
 
-/// The sections' JRC, and the button that sends them on.
+/// Each section's JRC, and the button that sends them on.
 fn sections_tab(sections: Results) -> AnyView {
     let as_profiles = |project: &Project| project.sections().map(HandOver::SectionsAsProfiles);
     stack([
-        sections.opening(|block| !is_charts(block)),
+        sections.opening(|block| matches!(block, Block::Table(_)) || level(block) == Some(Level::Note)),
         row([hand_over("Send to Profiles", as_profiles, Kind::Profiles, Route::Profiles)]),
     ])
 }
@@ -111,9 +120,10 @@ pub fn bench() -> Bench {
         inputs: when(is_open, || stack([section_fields(), preparation()])),
         answer: stack([
             welcome(|project| !is_open(project), Picture::Joint, promise),
-            surface.headline(),
+            sections.headline(),
+            surface.opening(is_warning),
             when(is_open, move || surface_view(move || flat_map(sections))),
-            surface.body(),
+            surface.opening(|block| !is_warning(block)),
         ]),
         evidence: when(is_open, evidence),
     }

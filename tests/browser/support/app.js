@@ -33,6 +33,7 @@ export class App {
   follow = (name) => this.after(this.page.getByRole("link", { name, exact: true }).click());
   press = (keys) => this.after(this.page.keyboard.press(keys));
   unfold = (name) => this.after(this.page.locator("summary").getByText(name, { exact: true }).click());
+  tab = (name) => this.after(this.page.getByRole("tab", { name, exact: true }).click());
   field = (label) => this.page.getByLabel(label, { exact: true });
   pick = (label, option) => this.after(this.field(label).selectOption(option));
   tick = (label) => this.after(this.field(label).click());

@@ -159,12 +159,10 @@ fn the_sections_of_a_scan_have_one_jrc_on_all_three_pages() {
     project.set_sources(Kind::Scan, vec![desk.local.now(MakeExample(Example::Scan)).unwrap()]);
     project.joints.surface.sections.direction_deg = 30.0;
     let sections = desk.show(project.sections().map(Part::Sections)).unwrap();
-    let Some(Block::Figures(figures)) = sections.blocks.first() else {
+    let Some(Block::Figures(figures)) = sections.opening().first() else {
         panic!("the sections do not start with figures")
     };
-    assert!(
-        figures[0].detail.starts_with("The JRC that Profiles and Strength use. The mean over the sections, toward 30°")
-    );
+    assert!(figures[0].detail.starts_with("Toward 30°, as Profiles and Strength use it"));
     let on_surfaces = figure(&sections, "Mean JRC of 12 sections");
     let sent = desk.local.now(HandOver::SectionsAsProfiles(project.sections().unwrap())).unwrap();
     project.set_sources(Kind::Profiles, vec![sent]);

@@ -302,7 +302,7 @@ impl Chart {
         let bars = self.data().filter(|series| matches!(series.mark, Mark::Bars { .. })).count() as u32;
         let category_height = 14 + 7 * bars.clamp(1, 4);
         let plot = match (self.shape, self.y.categories.len() as u32) {
-            (Shape::Small, _) => 200,
+            (Shape::Small, _) => 180,
             (Shape::Tall, _) => width.clamp(320, if self.x.panels.is_empty() { 560 } else { 680 }),
             (Shape::Polar, _) => width.clamp(300, 400),
             (Shape::Wide, 0) if self.field.is_some() => (width * 2 / 3).clamp(280, 400),

@@ -70,7 +70,7 @@ impl Job for Part {
                 if let Some((input, interval)) = profiles.as_ref().filter(|_| gives_all(&data.inputs)) {
                     // A setting on the Profiles page must not cost this page its classes.
                     match classes_table(input, &data, &classes, *interval, context) {
-                        Ok(table) => document.table(table),
+                        Ok(table) => document.table(table.folded()),
                         Err(error) => document.fail(error.within("The open profiles have no classes")),
                     }
                 }

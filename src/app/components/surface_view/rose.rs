@@ -5,6 +5,7 @@ use super::colours::Colouring;
 use super::pointer::{capture, pixel_in};
 use super::state::State;
 use super::svg::{Outline, label, round_values};
+use crate::components::glossary::{prose, terms_of_label};
 use base::stats::Span;
 use base::text::{fixed, significant};
 use leptos::ev::{KeyboardEvent, PointerEvent};
@@ -121,9 +122,9 @@ pub fn view(state: State) -> AnyView {
     };
     let readings = move || nearest_petal(state).map(readings).into_iter().flatten();
     let spoken = move || readings().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ");
-    let reading = |(name, value): (&'static str, String)| view! { <span>{name}" "<b>{value}</b></span> };
+    let reading = |(name, value): (&'static str, String)| view! { <span data-terms=terms_of_label(name)>{name}" "<b>{value}</b></span> };
     view! {
-        <p class="surface-title">"Roughness by direction" <span class="hint">"θ*max/(C+1) (°). Drag the needle."</span></p>
+        <p class="surface-title">"Roughness by direction" <span class="hint">{prose("θ*max/(C+1) (°). Drag the needle.")}</span></p>
         <div
             node_ref=node
             class="surface-rose"

@@ -1,8 +1,8 @@
 //! The Study page: the recommended model, and the ranking of all.
 
 use super::{StudyPage, live, settings};
-use crate::components::form::{derived, holds};
-use crate::components::{Bench, Tab, onward, results, tabs};
+use crate::components::form::derived;
+use crate::components::{Bench, Results, Tab, onward, tabs};
 use crate::route::Route;
 use leptos::prelude::*;
 use workbench::features::study::View;
@@ -22,11 +22,13 @@ fn next_step() -> AnyView {
 pub fn bench() -> Bench {
     let ranking = live(View::Ranking);
     let evidence = move || {
+        let data = Results::of(|project| project.study_part(View::Data));
         tabs([
             Tab::new(Topic::Formulas, || live(View::Formulas).topic_alone(Topic::Formulas)),
             ranking.tab(Topic::Overfitting),
             ranking.tab(Topic::ByStatistic),
-            Tab::new(Topic::Data, || results(|project| project.study_part(View::Data))).when(holds(super::is_fitted)),
+            data.tab(Topic::Data),
+            data.tab(Topic::DataAlongTunnel),
             ranking.tab(Topic::StudyDetails),
         ])
     };

@@ -19,7 +19,7 @@ const VALIDATIONS: [(Validation, &str); 5] = [
 const TUNINGS: [(Tuning, &str); 4] =
     [(Tuning::Automatic, "Automatic"), (Tuning::Off, "Off"), (Tuning::Grid, "Grid search"), (Tuning::Tpe, "TPE")];
 const COMBINERS: [(Option<Combiner>, &str); 3] =
-    [(None, "Chosen on inner folds"), (Some(Combiner::Weights), "Weights"), (Some(Combiner::Booster), "Booster")];
+    [(None, "Automatic"), (Some(Combiner::Weights), "Weights"), (Some(Combiner::Booster), "Booster")];
 
 /// A check box for each learner.
 fn learners() -> AnyView {

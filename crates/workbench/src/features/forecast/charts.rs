@@ -99,7 +99,7 @@ pub(super) fn evidence(drive: &Drive, forecast: &Forecast, before: Option<&Forec
     document.heading(Topic::Rate);
     document.chart(by_section(rate_chart(&drive.sections, forecast, before), &drive.sections).shape(Shape::Wide));
     document.heading(Topic::Uncertainty);
-    document.chart(duration_chart(forecast).shape(Shape::Wide));
+    document.chart(duration_chart(forecast));
     document.chart(drivers_chart(forecast));
-    document.chart(shares_chart(&drive.sections, forecast));
+    document.chart(shares_chart(&drive.sections, forecast).shape(Shape::Wide));
 }

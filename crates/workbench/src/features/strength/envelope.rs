@@ -107,9 +107,9 @@ fn caveats(design: &Design, settings: &Settings, range: Span, document: &mut Doc
         document.warn(NoticeKind::OutOfRange, warning);
     }
     if settings.block_m.is_none() {
-        let note =
+        let warning =
             "These values are at laboratory scale. Give a block size to correct them to the field, which lowers them.";
-        document.note(NoticeKind::Basis, note);
+        document.warn(NoticeKind::Basis, warning);
     }
 }
 
@@ -250,7 +250,7 @@ fn basis(design: &Design, measured: &Measured, settings: &Settings, document: &m
         ResultTable::new("Joint parameters", "Parameter", ["JRC", "JCS (MPa)", "φr (°)"])
             .fixed("Laboratory", 1, values(design.laboratory))
             .fixed("Used", 1, values(design.joint))
-            .fixed("Standard deviation", 1, design.spreads)
+            .fixed("Standard deviation", 1, design.spreads.map(|spread| if spread > 0.0 { spread } else { f64::NAN }))
             .text("Origin", origins(measured, settings))
             .footnote(footnote),
     );

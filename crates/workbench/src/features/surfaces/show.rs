@@ -125,8 +125,7 @@ fn preparation_tables(scan: &Scan, surface: &Surface, document: &mut Document) {
         document.table(table.folded());
     }
     let crop = &scan.crop;
-    let range =
-        |from: Option<f64>, to: Option<f64>| format!("{} to {}", given(from, "the edge"), given(to, "the edge"));
+    let range = |from: Option<f64>, to: Option<f64>| format!("{} to {}", given(from, "Edge"), given(to, "edge"));
     let facts = [
         ("Size (mm)", surface.extent().map(|span| significant(span.width(), 3)).join(" × ")),
         ("Points and facets", format!("{}, {}", count(surface.points(), "point"), count(surface.facets(), "facet"))),
@@ -239,9 +238,8 @@ fn section_figures(set: &SetJrc, cuts: &[Cut]) -> Vec<Figure> {
     if let ([jrc, ..], [cut, ..]) = (&mut figures[..], cuts)
         && !set.counted.is_empty()
     {
-        let basis = if set.counted.len() == 1 { "That of one section" } else { "The mean over the sections" };
         let direction = fixed(cut.direction_deg().rem_euclid(360.0), 0);
-        jrc.detail = format!("The JRC that Profiles and Strength use. {basis}, toward {direction}°. {}", jrc.detail);
+        jrc.detail = format!("Toward {direction}°, as Profiles and Strength use it. {}", jrc.detail);
     }
     figures
 }
@@ -265,8 +263,7 @@ pub fn show_sections(input: &Input, context: &Context) -> Result<Document> {
     };
     let set = SetJrc::of(&measured.analyses, input.scan.count_implausible);
     document.figures(section_figures(&set, &measured.cuts));
-    let lines = measured.cuts.iter().flat_map(|cut| [cut.from, cut.to, [f64::NAN; 2]]).collect();
-    document.chart(map.line("Sections", 1, lines));
+
     document.notices(&set.notices());
     let mut warnings = Analysis::notices(&measured.analyses);
     warnings.retain(|notice| notice.level == Level::Warning);
@@ -277,6 +274,8 @@ pub fn show_sections(input: &Input, context: &Context) -> Result<Document> {
             format!("{} left out for crossing too little of the surface.", count(measured.missed, "section")),
         );
     }
+    let lines = measured.cuts.iter().flat_map(|cut| [cut.from, cut.to, [f64::NAN; 2]]).collect();
+    document.chart(map.line("Sections", 1, lines));
     document.table(section_table(&measured));
     Ok(document)
 }

@@ -7,6 +7,7 @@ use crate::features::study::view::{MixtureSettings, TypedRow};
 use crate::intake::{Role, Source};
 use crate::job::Context;
 use crate::topic::Topic;
+use base::digits::Digits;
 use base::random::Seed;
 use base::stats::{Span, correlation, linspace, order, pick, spread};
 use base::text::{count, significant};
@@ -168,7 +169,8 @@ fn range_table(data: &Dataset, classes: &Classes, groups: &[(String, Vec<usize>)
     let ranges = |rows: &[usize]| {
         let range = |(_, values): &(_, Vec<f64>)| {
             let span = Span::of(pick(values, rows));
-            format!("{} to {}", significant(span.low, 4), significant(span.high, 4))
+            let digits = Digits::for_quantity(values);
+            format!("{} to {}", digits.format(span.low), digits.format(span.high))
         };
         [rows.len().to_string()].into_iter().chain(all.iter().rev().map(range)).collect::<Vec<_>>()
     };

@@ -154,6 +154,7 @@ pub(super) fn by_statistic(scene: &Scene, document: &mut Document) {
             .fixed("RMSE", 2, rows.iter().map(|row| row.model.mse.sqrt()))
             .fixed("Bias", 2, rows.iter().map(|row| row.model.held_out.score(Metric::Bias)))
             .text("Remark", rows.iter().map(|row| &row.model.caveat))
+            .folded()
             .footnote(format!(
                 "On the same held-out rows, {} has an RMSE of {}. A positive bias is under-prediction.",
                 learner.name(),
@@ -182,6 +183,9 @@ pub fn all_metrics(scene: &Scene, document: &mut Document) {
                 .optional();
         }
         training = training.number(metric.name(), models.iter().map(|model| model.training.score(metric)));
+        if [Metric::Mse, Metric::Nse, Metric::Precision, Metric::Cv].contains(&metric) {
+            training = training.optional();
+        }
     }
     mark_synthetic(document, [&scene.study.source]);
     held_out.footnote += " The further metrics are held-out too, each with its standard deviation over the folds. A \

@@ -2,6 +2,7 @@
 
 use crate::features::study::dataset::Dataset;
 use crate::intake::Variable;
+use crate::topic::Topic;
 use base::stats::{correlation, mean, order, pick, sd};
 use document::chart::{Chart, Shape, zip};
 use document::{Document, ResultTable};
@@ -50,6 +51,7 @@ pub fn show(data: &Dataset, document: &mut Document) {
     if data.chainage_m.is_empty() {
         return;
     }
+    document.heading(Topic::DataAlongTunnel);
     let rows: Vec<usize> = (0..data.rows()).collect();
     for (variable, values) in leading(&strengths, MOST_PANELS).into_iter().map(|k| &all[k]) {
         let chart = Chart::new(format!("{} along the tunnel", variable.name), "Chainage (m)", variable.label());

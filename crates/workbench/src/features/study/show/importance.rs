@@ -184,16 +184,16 @@ fn slope_tables(scene: &Scene, sensitivity: &Sensitivity, document: &mut Documen
     let standardised = &sensitivity.jacobian * &scale;
     document.heading(Topic::Slopes);
     document.text("The slope of the prediction along each input, at each row: as it is, as an elasticity, and in standard deviations.");
-    for (caption, matrix) in [
-        ("Jacobian matrix", &sensitivity.jacobian),
-        ("Elasticity matrix", &sensitivity.elasticity),
-        ("Standardised Jacobian matrix", &standardised),
+    let by_row = |caption: &str| ResultTable::new(caption, "Row", &lines);
+    for (mut table, matrix) in [
+        (by_row("Jacobian matrix"), &sensitivity.jacobian),
+        (by_row("Elasticity matrix").folded(), &sensitivity.elasticity),
+        (by_row("Standardised Jacobian matrix").folded(), &standardised),
     ] {
-        let mut table = ResultTable::new(caption, "Row", &lines);
         for (name, values) in data.names().into_iter().zip(columns(matrix.view())) {
             table = table.number(name, values);
         }
-        document.table(table.folded());
+        document.table(table);
     }
 }
 

@@ -6,13 +6,17 @@ use crate::features::study::scene::Scene;
 use crate::features::study::view::TypedRow;
 use crate::intake::{Binding, Role, Sheet, Source, Variable};
 use crate::present::mark_synthetic;
+use base::digits::Digits;
 use base::stats::Span;
-use base::text::{count, significant};
+use base::text::count;
 use base::{Notice, NoticeKind, Result, ensure};
-use document::chart::{Chart, curve, zip};
+use document::chart::{Chart, Mark, curve, zip};
 use document::{Document, Figure, ResultTable};
 use learn::matrix;
 use std::iter::repeat_n;
+
+/// This many of the first rows have their interval drawn as a bar.
+const MOST_BARS: usize = 20;
 
 /// A flag in words.
 fn describe(flag: &Flag, inputs: &[Variable]) -> String {
@@ -97,7 +101,8 @@ fn typed_figures(scene: &Scene, predicted: f64) -> [Figure; 2] {
     let target = &scene.data.target;
     let percent = scene.chosen.held_out.coverage_percent();
     let margin = scene.chosen.held_out.margin();
-    let [value, lower, upper] = [0.0, -margin, margin].map(|shift| significant(predicted + shift, 3));
+    let [value, lower, upper] =
+        [0.0, -margin, margin].map(|shift| Digits::for_margin(predicted, margin).format(predicted + shift));
     [
         Figure::new(
             format!("Predicted {}", target.name),
@@ -114,6 +119,7 @@ fn chart(scene: &Scene, names: &[String], predictions: &[Prediction]) -> Chart {
     let new: Vec<[f64; 2]> = predictions.iter().map(|prediction| [prediction.value; 2]).collect();
     let reach = Span::of(held_out.predicted.iter().copied().chain(new.iter().map(|point| point[0])));
     let edge = |shift: f64| curve(&[reach.low, reach.high], |predicted| predicted + shift);
+    let bar = |&[value, _]: &[f64; 2]| [-1.0, 1.0, f64::NAN].map(|side| [value, value + side * held_out.margin()]);
     let [predicted, measured] = ["Predicted", "Measured"].map(|heading| scene.data.target.qualified(heading));
     Chart::new("The new rows among rows that were measured", predicted, measured)
         .dots("Held-out rows", None, zip(&held_out.predicted, &held_out.measured))
@@ -123,6 +129,7 @@ fn chart(scene: &Scene, names: &[String], predictions: &[Prediction]) -> Chart {
             edge(-held_out.margin()),
             edge(held_out.margin()),
         )
+        .guide(Mark::Line, 1, new.iter().take(MOST_BARS).flat_map(bar).collect())
         .of_rows("Row")
         .named_dots("New rows", 1, &new, |row| names[row].clone())
 }
