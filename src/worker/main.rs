@@ -39,7 +39,8 @@ impl Host for Browser {
             Ok(bytes) => return Some(bytes.to_vec()),
             Err(content) => content.dyn_into().ok()?,
         };
-        let (reader, mut bytes) = (FileReaderSync::new().ok()?, vec![0; blob.size() as usize]);
+        let reader = FileReaderSync::new().ok()?;
+        let mut bytes = vec![0; blob.size() as usize];
         for (piece, start) in bytes.chunks_mut(PIECE_BYTES).zip((0..).step_by(PIECE_BYTES)) {
             let slice = blob.slice_with_f64_and_f64(start as f64, (start + piece.len()) as f64).ok()?;
             Uint8Array::new(&reader.read_as_array_buffer(&slice).ok()?.into()).copy_to(piece);

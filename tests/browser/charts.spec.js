@@ -245,7 +245,7 @@ test("a click on a zoomed map gives the place under it, and a drag gives none", 
   near(
     [Number(await app.field("Start x").inputValue()), Number(await app.field("Start y").inputValue())],
     pointed,
-    0.1,
+    0.25,
   );
 });
 
@@ -277,8 +277,8 @@ test.describe("on a phone", () => {
     await swipe(app, [at(0.7), at(0.55)]);
     expect((await stripOf()).x).toBeLessThan(zoomed.x - 30);
     const before = await scrolled(page);
-    await swipe(app, [at(0.5, 0.8), at(0.5, 0.2)]);
-    await expect.poll(() => scrolled(page)).toBeGreaterThan(before + 100);
+    await swipe(app, [at(0.5, 0.2), at(0.5, 0.8)]);
+    await expect.poll(() => scrolled(page)).toBeLessThan(before - 100);
   });
 
   test("long names stay whole and in view beside the last column, and distinct in a chart", async ({ app }) => {

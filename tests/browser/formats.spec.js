@@ -97,6 +97,7 @@ test("a worker that grew large for a refused file is replaced, and the work goes
   await expect.poll(() => page.workers().length === 1 && page.workers()[0] !== first).toBe(true);
   await app.go("?workers=1#/profiles");
   await app.pick("Profile", "B");
+  await app.tab("Equations");
   await expect(app.main()).toContainText("Equations for B");
   expect(await workerMemory(page)).toBeLessThan(LARGE / 4);
 });

@@ -185,6 +185,7 @@ test("a worker that runs out of memory gives an error, is replaced, and the proj
   await expect(app.alert()).toContainText("out of memory");
   app.faults.length = 0;
   await app.pick("Profile", "B");
+  await app.tab("Equations");
   await expect(app.main()).toContainText("Equations for B");
   await app.reload();
   expect(await app.table("Profile results")).toEqual(before);

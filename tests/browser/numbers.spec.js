@@ -11,12 +11,12 @@ const heldOut = async (app, model) =>
 
 test("dropouts and unused vertices are left out, and two passes are named", async ({ app }) => {
   await open(app, "surfaces", "scan-dropouts.xyz");
-  near([await number(app, "Mean JRC")], [7.0], 0.3);
+  near([await number(app, "JRC over all directions")], [7.0], 0.3);
   await app.tab("Details of the scan");
   await app.unfold("Points left out");
   near(await app.column("Points left out", "x"), [6.5, 13.5], 0.05);
   await open(app, "surfaces", "scan-unused-vertices.obj");
-  near([await number(app, "Mean JRC")], [10.3], 0.1);
+  near([await number(app, "JRC over all directions")], [10.3], 0.1);
   await open(app, "surfaces", "scan-two-passes.csv");
   await expect(app.alert()).toContainText("two passes");
 });
@@ -92,13 +92,13 @@ test("stray points, spikes and an implausible JRC can be put back", async ({ app
       csv("x,y,z", 3600, (i) => [(i % 60) / 2, Math.floor(i / 60) / 2, height(i) + (i === 1830 ? 5 : 0)]),
     ),
   );
-  const clean = await number(app, "Mean JRC");
+  const clean = await number(app, "JRC over all directions");
   await expect(app.main()).toContainText("1 point left out");
   await app.click("Flat map");
   await app.chart("Height above").getByRole("button", { name: "Data" }).click();
   expect((await app.table("Data of the chart: Height above the best-fit plane"))[0].Series).toBe("Left out");
   await app.tick("Put stray points back");
-  expect(await number(app, "Mean JRC")).toBeGreaterThan(clean + 3);
+  expect(await number(app, "JRC over all directions")).toBeGreaterThan(clean + 3);
 
   await app.go("#/profiles");
   await app.open(

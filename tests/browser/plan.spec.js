@@ -72,7 +72,7 @@ test("the shared scans read with no question", async ({ app }) => {
     ["scan-nan-field.ply", 10.3],
   ]) {
     await open(app, "surfaces", name);
-    near([await number(app, "Mean JRC")], [jrc], 0.3);
+    near([await number(app, "JRC over all directions")], [jrc], 0.3);
   }
   for (const name of ["scan-cr-header.ply", "scan-esri-grid.asc"]) {
     await open(app, "surfaces", name);
@@ -223,7 +223,7 @@ test("a newer copy of a study's table keeps its target, and Predict keeps its un
   await app.go("#/study/predict");
   await app.open(file("rows.csv", "Chainage,Age (weeks),Thrust (MN)\n\n1+250,2,0.008\n"));
   expect(await app.table("Predictions")).toMatchObject([
-    { Row: 3, Prediction: 30, Chainage: "1+250", Model: "Linear regression" },
+    { Row: 3, Prediction: expect.closeTo(30, 9), Chainage: "1+250", Model: "Linear regression" },
   ]);
 });
 

@@ -151,7 +151,7 @@ test("the report has the chosen sections, and nothing in it is wider than A4", a
     "6 Forecast",
   ]);
   await expect(page.locator(".report")).toContainText(
-    /Water board.*Rockbench \d.*study 1.*drive\.csv.*Tatone.*68\.76 days/s,
+    /Water board.*Rockbench \d.*study 1.*drive\.csv.*Tatone.*68\.8 days/s,
   );
   await page.emulateMedia({ media: "print" });
   await page.setViewportSize({ width: Math.round((182 / 25.4) * 96), height: 1000 });

@@ -68,6 +68,7 @@ test("a link of format 1 keeps its settings, and so does the link that is copied
     await app.go(address);
     await expect(app.field("Model")).toHaveValue("M2");
     await expect(app.field("Utilisation")).toHaveValue("30");
+    await app.tab("Try one rock");
     await expect(app.field("UCS (MPa)")).toHaveValue("160");
     durations.push(await app.figure("P50"));
     await app.click("Copy link");

@@ -188,9 +188,13 @@ test("a crop is drawn by a drag, and taken away by a button", async ({ app }) =>
   const at = await fromTheTop(app);
   await app.click("Draw a crop");
   await drag(app, at([60, 10]), at([30, 50]));
-  const { rock } = await shares(app);
+  const proportion = async () => {
+    const { width, height } = await stage(app).locator(".floor").boundingBox();
+    return width / height;
+  };
+  near([await proportion()], [30 / 40], 0.05);
   await app.click("Whole scan");
-  expect((await shares(app)).rock).toBeGreaterThan(1.8 * rock);
+  expect(await proportion()).toBeGreaterThan(0.95);
   await app.click("Undo");
   near(await numbers(app, ["Crop x from", "Crop x to", "Crop y from", "Crop y to"]), [30, 60, 10, 50], 0.6);
 });

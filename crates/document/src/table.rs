@@ -151,6 +151,16 @@ impl ResultTable {
         self.with_digits(heading.into(), values.into_iter().collect(), Digits::for_quantity)
     }
 
+    /// Adds a column with the decimals that suit `others`, beside which its own values may be next to nothing.
+    pub fn number_like(
+        self,
+        heading: impl Into<String>,
+        others: &[f64],
+        values: impl IntoIterator<Item = f64>,
+    ) -> Self {
+        self.with(heading.into(), Cells::Numbers(values.into_iter().collect(), Digits::for_quantity(others)))
+    }
+
     /// Adds a column whose rows are different quantities, with the decimals that the smallest needs.
     pub fn mixed(self, heading: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
         self.with_digits(heading.into(), values.into_iter().collect(), Digits::for_mixture)

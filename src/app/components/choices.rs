@@ -2,15 +2,19 @@
 
 use super::table::Arrangement;
 use document::Row;
+use document::chart::View;
 use leptos::prelude::*;
+use std::collections::BTreeMap;
 
-/// The picked row and the arrangement of each table, shared by the charts and tables of one block of results.
+/// What the charts and tables of one block of results share, and keep.
 #[derive(Clone, Copy, Default)]
 pub struct Choices {
     /// The row that is marked in every table and chart that has it.
     pub picked: RwSignal<Option<Row>>,
     /// Each under the caption and headings of its table.
-    arrangements: StoredValue<Vec<(String, Arrangement)>>,
+    arrangements: StoredValue<BTreeMap<String, Arrangement>>,
+    /// The part of each chart that is in view, under its title.
+    pub views: StoredValue<BTreeMap<String, View>>,
 }
 
 impl Choices {
@@ -21,14 +25,11 @@ impl Choices {
 
     /// How the table known as `table` was last arranged.
     pub fn arrangement(self, table: &str) -> Arrangement {
-        let all = self.arrangements.read_value();
-        all.iter().find(|(known, _)| known == table).map(|(_, arrangement)| arrangement.clone()).unwrap_or_default()
+        self.arrangements.read_value().get(table).cloned().unwrap_or_default()
     }
 
     /// Keeps an arrangement for the next time that the table is shown.
     pub fn keep(self, table: &str, arrangement: Arrangement) {
-        let mut all = self.arrangements.write_value();
-        all.retain(|(known, _)| known != table);
-        all.push((table.into(), arrangement));
+        self.arrangements.write_value().insert(table.into(), arrangement);
     }
 }

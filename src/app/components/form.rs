@@ -125,8 +125,9 @@ enum Label {
 }
 
 fn number_input(label: Label, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
-    let (value, input, refused) =
-        (Memo::new(move |_| get()), NodeRef::<leptos::html::Input>::new(), RwSignal::new(false));
+    let value = Memo::new(move |_| get());
+    let input = NodeRef::<leptos::html::Input>::new();
+    let refused = RwSignal::new(false);
     let typed = |input: &web_sys::HtmlInputElement| typed_number(&input.value());
     // What is being typed stays as it is for as long as it means the stored value.
     Effect::new(move || {
@@ -169,7 +170,8 @@ pub fn slider(label: String, range: Span, Field { get, set }: Field<f64>) -> Any
     let value = Memo::new(move |_| get());
     let on_input = move |event| event_target_value(&event).parse().map_or((), |value| set(value));
     let step = 10f64.powf((range.width() / 40.0).log10().floor());
-    let (low, high) = ((range.low / step).ceil() * step, (range.high / step).floor() * step);
+    let low = (range.low / step).ceil() * step;
+    let high = (range.high / step).floor() * step;
     let control = |id: String| {
         view! { <input id=id type="range" min=low max=high step=step prop:value=move || value.get() on:input=on_input /> }.into_any()
     };

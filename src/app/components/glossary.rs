@@ -2,9 +2,11 @@
 //!
 //! The terms are those of the manual's glossary, so the two always agree.
 
+use crate::services::workspace::Workspace;
 use leptos::prelude::*;
 use std::ops::Range;
 use std::sync::LazyLock;
+use workbench::intake::{Role, Variable};
 
 /// One row of the glossary.
 pub struct Entry {
@@ -63,19 +65,27 @@ fn find(text: &str, is_label: bool) -> Vec<(Range<usize>, usize)> {
     found
 }
 
-fn attribute(found: Vec<(Range<usize>, usize)>) -> Option<String> {
-    let places: Vec<String> = found.iter().map(|(_, place)| place.to_string()).collect();
-    (!places.is_empty()).then(|| places.join(" "))
+/// Whether a text is the name of an input that only the user knows the meaning of.
+fn is_users_own(text: &str) -> bool {
+    let is_it = |input: &Variable| input.role == Role::Input && (input.name == text || input.label() == text);
+    use_context::<Workspace>().is_some_and(|workspace| {
+        workspace.project.read_untracked().current_study().is_some_and(|study| study.inputs.iter().any(is_it))
+    })
+}
+
+fn attribute(text: &str, is_label: bool) -> Option<String> {
+    let places: Vec<String> = find(text, is_label).iter().map(|(_, place)| place.to_string()).collect();
+    (!places.is_empty() && !is_users_own(text)).then(|| places.join(" "))
 }
 
 /// The `data-terms` of a heading or a label, whose own text stays in one piece. `None` if it has no term.
 pub fn terms_of_label(text: &str) -> Option<String> {
-    attribute(find(text, true))
+    attribute(text, true)
 }
 
 /// The same for a text that may be the user's own name for something.
 pub fn terms_of_name(text: &str) -> Option<String> {
-    attribute(find(text, false))
+    attribute(text, false)
 }
 
 /// The `tabindex` of an element with these terms, which lets the keyboard ask for them.

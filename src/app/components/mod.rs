@@ -14,6 +14,7 @@ mod icon;
 pub mod keeping;
 mod plan;
 mod question;
+mod resize;
 mod results;
 mod select;
 mod surface_view;

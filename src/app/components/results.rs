@@ -7,10 +7,10 @@ use super::tabs::Tab;
 use crate::services::activity::{Activity, State};
 use crate::services::parts;
 use crate::services::workspace::Workspace;
-use ::document::{Block, Document};
+use ::document::{Block, Document, Row};
 use base::Result;
 use leptos::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use workbench::job::decode;
 use workbench::present::Shown;
 use workbench::project::{Part, Project};
@@ -20,6 +20,9 @@ use workbench::topic::Topic;
 pub fn results(part: fn(&Project) -> Option<Part>) -> AnyView {
     Results::of(part).opening(|_| true)
 }
+
+/// Starts every part again that was cancelled.
+static RESUME: LazyLock<ArcTrigger> = LazyLock::new(ArcTrigger::new);
 
 type PartOf = Box<dyn Fn(&Project) -> Option<Part> + Send + Sync>;
 
@@ -33,7 +36,7 @@ pub struct Results {
     stale: RwSignal<bool>,
     /// The failure or the cancelling that left no document.
     ended: Memo<Option<State>>,
-    again: Trigger,
+
     choices: Choices,
 }
 
@@ -56,11 +59,18 @@ impl Results {
             names: RwSignal::default(),
             stale: RwSignal::default(),
             ended,
-            again: Trigger::new(),
+
             choices: Choices::default(),
         };
+        let again = Trigger::new();
         Effect::new(move || {
-            results.again.track();
+            RESUME.track();
+            if ended.get_untracked() == Some(State::Cancelled) {
+                again.notify();
+            }
+        });
+        Effect::new(move || {
+            again.track();
             activity.stop();
             let Some(part) = part.get() else { return results.shown.set(None) };
             results.stale.set(true);
@@ -76,6 +86,11 @@ impl Results {
         self.stale.set(false);
         self.shown.set(Some(Arc::new(output.document)));
         self.names.set(output.choices);
+    }
+
+    /// The row that the user has picked in a table or a chart.
+    pub fn picked(self) -> Option<Row> {
+        self.choices.picked.get()
     }
 
     /// The mark of synthetic data, if the results rest on any.
@@ -124,7 +139,7 @@ impl Results {
         let failure = move || {
             self.ended.get().map(|ended| match ended {
                 State::Failed(text) => alert(text, ().into_any()),
-                _ => view! { <div class="notice Note"><p>"Cancelled."</p>{button("Calculate again", move || self.again.notify())}</div> }.into_any(),
+                _ => view! { <div class="notice Note"><p>"Cancelled."</p>{button("Calculate again", || RESUME.notify())}</div> }.into_any(),
             })
         };
         view! { <div class="failure">{failure}</div> {self.framed(pick)} }.into_any()

@@ -82,7 +82,15 @@ fn tabs_of(tabs: Vec<Tab>) -> AnyView {
     let handle = move |topic: Topic| {
         let is_open = move || open.get() == Some(topic);
         view! {
-            <button type="button" role="tab" aria-selected=move || is_open().to_string() tabindex=move || if is_open() { "0" } else { "-1" } on:click=move |_| opened.open(topic) on:keydown=|event| go_by_key(&event).unwrap_or_default()>
+            <button
+                type="button"
+                role="tab"
+                aria-controls="open-tab"
+                aria-selected=move || is_open().to_string()
+                tabindex=move || if is_open() { "0" } else { "-1" }
+                on:click=move |_| opened.open(topic)
+                on:keydown=|event| go_by_key(&event).unwrap_or_default()
+            >
                 {topic.title()}
             </button>
         }
@@ -90,7 +98,7 @@ fn tabs_of(tabs: Vec<Tab>) -> AnyView {
     let panel = move || {
         let topic = open.get()?;
         let content = untrack(|| tabs.read_value().iter().find(|tab| tab.topic == topic).map(|tab| (tab.content)()));
-        Some(view! { <div role="tabpanel" aria-label=format!("Tab: {}", topic.title())>{content}</div> })
+        Some(view! { <div id="open-tab" role="tabpanel" aria-label=format!("Tab: {}", topic.title())>{content}</div> })
     };
     view! {
         <section id="evidence" aria-label="Evidence" hidden=move || open.get().is_none()>

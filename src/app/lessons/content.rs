@@ -19,12 +19,22 @@ pub struct Lesson {
     pub steps: &'static [Stop],
 }
 
+/// The part of a page that a step scrolls to.
+#[derive(Clone, Copy)]
+pub enum Sight {
+    /// The answer and the main picture.
+    Top,
+    /// The table under them.
+    Table,
+    Tab(Topic),
+}
+
 /// One step of a lesson.
 pub struct Stop {
     /// Where it is.
     pub page: Route,
-    /// The tab that it is about, if it is not the top of the page.
-    pub topic: Option<Topic>,
+    /// What it is about there.
+    pub sight: Sight,
     /// Sets all that any step of the lesson sets, so that the steps can be taken in any order.
     pub set_up: fn(&mut Project),
     /// What to look at.
@@ -78,19 +88,19 @@ pub static LESSONS: [Lesson; 5] = [
         steps: &[
             Stop {
                 page: Route::Profiles,
-                topic: None,
+                sight: Sight::Table,
                 set_up: |project| sample(project, Some(0.125)),
                 text: "These traces have a point every 0.125 mm. Note Z2 and JRC of S01 in the table.",
             },
             Stop {
                 page: Route::Profiles,
-                topic: None,
+                sight: Sight::Table,
                 set_up: |project| sample(project, Some(2.0)),
                 text: "Now the statistics use a point every 2 mm. Z2 has fallen by over a third, though the rock is the same. JRC has not moved, because its equation always gets points 0.5 mm apart.",
             },
             Stop {
                 page: Route::Profiles,
-                topic: Some(Topic::Sampling),
+                sight: Sight::Tab(Topic::Sampling),
                 set_up: |project| sample(project, None),
                 text: "The chart “JRC against sampling interval” shows how far an equation is out when it is fed the wrong interval.",
             },
@@ -103,25 +113,25 @@ pub static LESSONS: [Lesson; 5] = [
         steps: &[
             Stop {
                 page: Route::Explore,
-                topic: Some(Topic::Classes),
+                sight: Sight::Tab(Topic::Classes),
                 set_up: |project| mix(project, Some(0)),
                 text: "Three rows were picked at random, and every row has joined the nearest. Note the log-likelihood.",
             },
             Stop {
                 page: Route::Explore,
-                topic: Some(Topic::Classes),
+                sight: Sight::Tab(Topic::Classes),
                 set_up: |project| mix(project, Some(2)),
                 text: "Two steps on. In each, rows are shared among the classes by likelihood, and then each ellipse moves to fit its share.",
             },
             Stop {
                 page: Route::Explore,
-                topic: Some(Topic::Classes),
+                sight: Sight::Tab(Topic::Classes),
                 set_up: |project| mix(project, Some(100)),
                 text: "The likelihood has stopped rising. Change the seed of the starts: EM can end somewhere else, which is why it is run several times.",
             },
             Stop {
                 page: Route::Explore,
-                topic: Some(Topic::ClassCount),
+                sight: Sight::Tab(Topic::ClassCount),
                 set_up: |project| mix(project, None),
                 text: "Here the number of classes is chosen by BIC, which charges for every parameter. AIC charges less. Do they agree?",
             },
@@ -134,19 +144,19 @@ pub static LESSONS: [Lesson; 5] = [
         steps: &[
             Stop {
                 page: Route::Fitting,
-                topic: Some(Topic::Race),
+                sight: Sight::Tab(Topic::Race),
                 set_up: |project| race(project, 1),
                 text: "Seventy sets of M6's coefficients lie at random in the search box, and all fit badly.",
             },
             Stop {
                 page: Route::Fitting,
-                topic: Some(Topic::Race),
+                sight: Sight::Tab(Topic::Race),
                 set_up: |project| race(project, 40),
                 text: "Each member is challenged by another plus the difference of two more. As the cloud shrinks, so do the steps.",
             },
             Stop {
                 page: Route::Fitting,
-                topic: Some(Topic::Race),
+                sight: Sight::Tab(Topic::Race),
                 set_up: |project| race(project, 1000),
                 text: "The cloud has reached the least-squares optimum. M6 has only one valley, so an optimiser that ends higher is slow, not trapped.",
             },
@@ -159,19 +169,19 @@ pub static LESSONS: [Lesson; 5] = [
         steps: &[
             Stop {
                 page: Route::Study,
-                topic: None,
+                sight: Sight::Table,
                 set_up: |project| show_untuned(project, Family::LevelWise.id()),
                 text: "Read the column “Training R²”. The boosted trees are nearly perfect on the rows that they were fitted to.",
             },
             Stop {
                 page: Route::Models,
-                topic: None,
+                sight: Sight::Top,
                 set_up: |project| show_untuned(project, Family::LevelWise.id()),
                 text: "Now read “Held-out R²”, scored on stretches of tunnel that the model never saw. Compare the two scatter plots.",
             },
             Stop {
                 page: Route::Models,
-                topic: None,
+                sight: Sight::Top,
                 set_up: |project| show_untuned(project, m6()),
                 text: "M6 has seven coefficients, too few to memorise noise, and its two plots look alike. This log was generated from M6, which favours the formulas.",
             },
@@ -184,19 +194,19 @@ pub static LESSONS: [Lesson; 5] = [
         steps: &[
             Stop {
                 page: Route::Models,
-                topic: Some(Topic::Stack),
+                sight: Sight::Tab(Topic::Stack),
                 set_up: |project| stack(project, Some(Combiner::Weights)),
                 text: "The weights of the stack come from predictions on rows that each learner had not seen. Compare the stack's held-out R² with its best learner's.",
             },
             Stop {
                 page: Route::Models,
-                topic: None,
+                sight: Sight::Top,
                 set_up: |project| stack(project, Some(Combiner::Booster)),
                 text: "Now boosted trees do the combining. With 112 rows they have room to overfit. What happened to the held-out score?",
             },
             Stop {
                 page: Route::Study,
-                topic: None,
+                sight: Sight::Top,
                 set_up: |project| stack(project, None),
                 text: "These are the paper's settings, with one 80/20 split. Change the seed a few times: 23 test rows cannot rank models.",
             },

@@ -10,7 +10,7 @@ use crate::services::pool::Pool;
 use crate::services::storage::LESSON_PREFIX;
 use crate::services::workspace::Workspace;
 use base::Result;
-use content::{LESSONS, Lesson};
+use content::{LESSONS, Lesson, Sight};
 use leptos::prelude::*;
 use workbench::intake::Source;
 use workbench::job::Runner;
@@ -112,13 +112,19 @@ impl Step {
         example.is(file) && file.answers.is_empty() && settings(project) == settings(&self.project(file.clone()))
     }
 
-    /// Opens the tab that it is about, and scrolls there once the page above that is complete.
+    /// Scrolls to what it is about, once the page above that is complete.
     pub fn show_evidence(self, topics: OpenTopics, busy: Busy) {
-        let Some(topic) = self.lesson().steps[self.step].topic else { return };
-        topics.open(topic);
+        let selector = match self.lesson().steps[self.step].sight {
+            Sight::Top => return window().scroll_to_with_x_and_y(0.0, 0.0),
+            Sight::Table => ".answer .table",
+            Sight::Tab(topic) => {
+                topics.open(topic);
+                "#evidence"
+            }
+        };
         Effect::new(move |is_done: Option<bool>| {
-            let evidence = (is_done != Some(true) && !busy.is_busy()).then(|| document().get_element_by_id("evidence"));
-            evidence.flatten().inspect(|evidence| evidence.scroll_into_view()).is_some() || is_done == Some(true)
+            let scroll = || document().query_selector(selector).ok()?.inspect(|sight| sight.scroll_into_view());
+            is_done == Some(true) || !busy.is_busy() && scroll().is_some()
         });
     }
 

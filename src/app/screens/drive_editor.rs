@@ -79,8 +79,11 @@ fn source_of(grid: &Grid, earlier: Option<Source>) -> Result<Source> {
 }
 
 pub fn view() -> AnyView {
-    let (workspace, loading) = (Workspace::get(), Activity::new("Reading"));
-    let (grid, written, loads) = (RwSignal::new(Grid::new()), StoredValue::new(None::<Source>), RwSignal::new(0));
+    let workspace = Workspace::get();
+    let loading = Activity::new("Reading");
+    let grid = RwSignal::new(Grid::new());
+    let written = StoredValue::new(None::<Source>);
+    let loads = RwSignal::new(0);
     let source = Memo::new(move |_| workspace.project.with(|project| project.forecast.source.clone()));
     let load = move |cells: Grid| {
         written.set_value(None);

@@ -1,7 +1,7 @@
 //! The measured JRC of each profile, edited in a column beside the profiles.
 
 use crate::components::form::{Field, number_cell};
-use crate::components::{alert, outcome, pager};
+use crate::components::{alert, outcome, pager, prose};
 use crate::services::activity::Activity;
 use crate::services::workspace::Workspace;
 use base::text::fixed;
@@ -61,7 +61,7 @@ pub fn view() -> AnyView {
         <div class="scroll labels">
             <table>
                 <caption>"Measured JRC of each profile"</caption>
-                <thead><tr><th scope="col">"Profile"</th><th scope="col" class="n">"JRC from its shape"</th><th scope="col">"Measured JRC"</th></tr></thead>
+                <thead><tr><th scope="col">"Profile"</th><th scope="col" class="n">{prose("JRC from its shape")}</th><th scope="col">{prose("Measured JRC")}</th></tr></thead>
                 <tbody>{rows}</tbody>
             </table>
         </div>

@@ -63,6 +63,12 @@ fn detail_tab(detail: Results, topic: Topic, control: fn() -> AnyView) -> Tab {
 
 fn evidence(set: Results) -> AnyView {
     let detail = Results::of(Project::one_profile_part);
+    let workspace = Workspace::get();
+    Effect::new(move || {
+        if let Some(row) = set.picked().filter(|row| detail.names.read_untracked().contains(&row.name)) {
+            untrack(|| workspace.edit(|project| project.joints.profile_detail.selected = row.name));
+        }
+    });
     let none = || ().into_any();
     tabs([
         detail_tab(detail, Topic::OneProfile, || check("True scale", field!(joints.profile_detail.true_scale))),

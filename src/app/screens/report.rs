@@ -43,13 +43,16 @@ fn sections(available: Vec<Section>) -> AnyView {
 }
 
 async fn gather(project: Project, format: ReportFormat, activity: Activity) -> Result<Report> {
-    let (date, silent) = (browser::timestamp(js_sys::Date::now())[..10].into(), Pool::silent());
+    let date = browser::timestamp(js_sys::Date::now())[..10].into();
+    let silent = Pool::silent();
     let progress = |share| activity.progress.set(Some(share));
     Report::gather(project, date, format, async |part| parts::show(&silent, part).await, progress).await
 }
 
 pub fn page() -> AnyView {
-    let (workspace, writing, again) = (Workspace::get(), Activity::new("Writing the report"), Trigger::new());
+    let workspace = Workspace::get();
+    let writing = Activity::new("Writing the report");
+    let again = Trigger::new();
     let paper = NodeRef::<leptos::html::Article>::new();
     Effect::new(move |earlier: Option<()>| {
         again.track();
@@ -76,7 +79,8 @@ pub fn page() -> AnyView {
         button(label, move || {
             let project = workspace.project.get_untracked();
             workspace.run_in_pool("Writing the file", async move |pool, saving| {
-                let (name, report) = (project.name.clone(), gather(project, format, saving).await?);
+                let name = project.name.clone();
+                let report = gather(project, format, saving).await?;
                 browser::download(&name, ending, &assets::get(&pool.run(Export(report, format)).await?.id)?)
             });
         })

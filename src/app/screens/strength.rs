@@ -83,7 +83,8 @@ fn spreads() -> AnyView {
 }
 
 fn label_profiles() -> AnyView {
-    let (workspace, activity) = (Workspace::get(), Activity::new("Preparing"));
+    let workspace = Workspace::get();
+    let activity = Activity::new("Preparing");
     let of_profiles = Intake::get(Kind::Profiles);
     let send = move || {
         activity.start(async move |pool| {

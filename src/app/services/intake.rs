@@ -69,7 +69,8 @@ impl Intake {
         };
         // Files that come by a link, an undo, another page or another project overtake whatever was being tried.
         Effect::new(move |before: Option<u32>| {
-            let (generation, open) = (workspace.generation.get(), open.get());
+            let generation = workspace.generation.get();
+            let open = open.get();
             if before != Some(generation)
                 || intake.tried.with_untracked(|tried| tried.as_ref().is_none_or(|tried| tried.0 != open))
             {

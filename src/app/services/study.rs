@@ -20,7 +20,8 @@ pub struct Fitting {
 
 impl Fitting {
     pub fn provide() {
-        let (workspace, latest) = (Workspace::get(), StoredValue::new(None::<Study>));
+        let workspace = Workspace::get();
+        let latest = StoredValue::new(None::<Study>);
         let fitting =
             Self { activity: Activity::new("Fitting models"), partial: RwSignal::new(None), again: Trigger::new() };
         provide_context(fitting);

@@ -15,7 +15,9 @@ use leptos::prelude::*;
 use workbench::VERSION;
 
 pub fn shell() -> impl IntoView {
-    let (busy, workspace, display) = (Busy::provide(), Workspace::provide(), Display::provide());
+    let busy = Busy::provide();
+    let workspace = Workspace::provide();
+    let display = Display::provide();
     Fitting::provide();
     Intakes::provide();
     let address = Address::follow(workspace);

@@ -330,7 +330,7 @@ fn unused_vertices_are_left_out_and_strays_can_be_put_back() {
     let faces: String = (0..59 * 60).filter(|i| i % 60 < 59).map(face).collect();
     project.set_sources(Kind::Scan, vec![desk.file("a.obj", vertices + &faces)]);
     let shown = desk.show(project.surface_part()).unwrap();
-    near(figure(&shown, "Mean JRC").parse().unwrap(), clean, 0.1);
+    near(figure(&shown, "JRC over all directions").parse().unwrap(), clean, 0.1);
     assert_eq!(column(&shown, "Points left out", "Height (mm)").len(), 501);
     project.joints.surface.keep_strays = true;
     assert!(mean(&column(&desk.show(project.surface_part()).unwrap(), "Directional roughness", "JRC")) > clean + 5.0);

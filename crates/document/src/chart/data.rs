@@ -214,7 +214,16 @@ impl Chart {
 
     /// Adds a solid line. `colour` indexes the palette, and `None` is grey.
     pub fn line(self, name: &str, colour: impl Into<Option<usize>>, points: Vec<[f64; 2]>) -> Self {
-        self.add(name, Mark::Line, colour, points)
+        let mark = if points.len() == 1 { Mark::Dots } else { Mark::Line };
+        self.add(name, mark, colour, points)
+    }
+
+    /// Says in the title that it has only `shown` of `all` things, if that is so.
+    pub fn showing(mut self, shown: usize, all: usize) -> Self {
+        if shown < all {
+            self.title += &format!(" (the first {shown} of {all})");
+        }
+        self
     }
 
     /// Adds a dashed line. `colour` indexes the palette, and `None` is grey.

@@ -116,7 +116,7 @@ fn x_ticks<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, frame: &Frame) -> Res
     let [across, Span { low: top, high: bottom }] = frame.window;
     let ticks = ticks(chart, X, frame.ranges[X], across.width());
     let is_named = !chart.x.categories.is_empty();
-    let room = if is_named { across.width() / frame.ranges[X].width().max(1.0) } else { across.width() };
+    let room = if is_named { across.width() / frame.ranges[X].width().max(1.0) - 6.0 } else { across.width() };
     let mut free_from = 0.0;
     for ((at, _), text) in ticks.iter().zip(fitted(&ticks, room)) {
         let x = frame.place(X, *at);

@@ -43,12 +43,7 @@ impl Fitted {
 
     /// With the coefficients to this many digits. A number that was typed keeps all of its own.
     pub fn text(&self, inputs: &[String], digits: usize) -> String {
-        let names: Vec<String> = inputs.iter().map(|name| typable(name)).collect();
-        let text = self.formula.write(&names, &self.rounded(digits), str::to_string, " × ");
-        let signed = |(k, part): (usize, &str)| {
-            if k % 2 == 0 { part.replace('-', "−").replace("e−", "e-") } else { part.into() }
-        };
-        text.split('"').enumerate().map(signed).collect::<Vec<_>>().join("\"")
+        self.formula.readable(inputs, &self.rounded(digits))
     }
 
     /// For a spreadsheet that has the inputs in these cells, with every digit of the coefficients.
@@ -63,6 +58,20 @@ impl Fitted {
 }
 
 impl Formula {
+    /// With its parameters by their names.
+    pub fn text(&self, inputs: &[String]) -> String {
+        self.readable(inputs, &self.parameters)
+    }
+
+    fn readable(&self, inputs: &[String], parameters: &[String]) -> String {
+        let names: Vec<String> = inputs.iter().map(|name| typable(name)).collect();
+        let text = self.write(&names, parameters, str::to_string, " × ");
+        let signed = |(k, part): (usize, &str)| {
+            if k % 2 == 0 { part.replace('-', "−").replace("e−", "e-") } else { part.into() }
+        };
+        text.split('"').enumerate().map(signed).collect::<Vec<_>>().join("\"")
+    }
+
     /// As text that [`Formula::from_portable`] reads back as the same formula: the inputs are `input_1` and so on, and
     /// the parameters `p1` and so on, whatever they are called.
     pub fn to_portable(&self) -> String {

@@ -70,7 +70,9 @@ impl RemarkKind {
 /// One notice for each kind of remark on some named profiles, which says whom it is about.
 pub fn notices<'a>(profiles: impl IntoIterator<Item = (&'a str, &'a [Remark])>) -> Vec<Notice> {
     let mut by_kind: BTreeMap<RemarkKind, Vec<(&str, &str)>> = BTreeMap::new();
+    let mut total = 0;
     for (name, remarks) in profiles {
+        total += 1;
         remarks.iter().for_each(|remark| by_kind.entry(remark.kind).or_default().push((name, &remark.text)));
     }
     let describe = |(kind, said): (RemarkKind, Vec<(&str, &str)>)| {
@@ -78,7 +80,7 @@ pub fn notices<'a>(profiles: impl IntoIterator<Item = (&'a str, &'a [Remark])>) 
         let names = |same: bool| {
             let names: Vec<&str> =
                 said.iter().filter(|(_, text)| (*text == first) == same).map(|(name, _)| *name).collect();
-            list(&names, 6)
+            if total > 3 && names.len() == total { format!("All {total}") } else { list(&names, 4) }
         };
         let others = names(false);
         let likewise = if others.is_empty() { others } else { format!(" Likewise {others}.") };

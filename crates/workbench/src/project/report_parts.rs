@@ -40,7 +40,7 @@ impl Section {
         let work = &project.study;
         let parts: Vec<Option<Part>> = match self {
             Self::Profiles => vec![project.profiles_part(), project.one_profile_part()],
-            Self::Surface => vec![project.surface_part(), project.sections().map(Part::Sections)],
+            Self::Surface => vec![project.sections().map(Part::Sections), project.surface_part()],
             Self::Strength => {
                 vec![(project.joints.strength != Default::default()).then(|| Part::Strength(project.strength_input()))]
             }

@@ -1,6 +1,7 @@
 //! Draws a chart on its canvas, sharply, and again whenever its size, theme or view changes.
 
 use super::plot::Plot;
+use crate::components::resize::on_resize;
 use crate::services::activity::Busy;
 use crate::services::browser;
 use base::{Result, error};
@@ -9,8 +10,7 @@ use futures::lock::Mutex;
 use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
 use std::sync::LazyLock;
-use wasm_bindgen::prelude::*;
-use web_sys::{HtmlCanvasElement, ResizeObserver};
+use web_sys::HtmlCanvasElement;
 
 /// Charts take turns to draw, so that a page of many never blocks the browser.
 static TURN: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
@@ -41,15 +41,8 @@ pub fn paint(chart: &Chart, canvas: &HtmlCanvasElement, look: Look) -> Result<Fr
 /// The canvas's width in CSS pixels, as it changes.
 fn width_of(canvas: NodeRef<leptos::html::Canvas>) -> Memo<i32> {
     let resized = Trigger::new();
-    let watcher = StoredValue::new_local(None);
-    canvas.on_load(move |canvas| {
-        let callback = Closure::<dyn Fn()>::new(move || resized.notify());
-        if let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) {
-            observer.observe(&canvas);
-            watcher.set_value(Some((observer, callback)));
-        }
-    });
-    on_cleanup(move || watcher.with_value(|watcher| watcher.iter().for_each(|(observer, _)| observer.disconnect())));
+    let watch = on_resize(move || resized.notify());
+    canvas.on_load(move |canvas| watch(&canvas));
     Memo::new(move |_| {
         resized.track();
         canvas.get().map_or(0, |canvas| canvas.client_width())

@@ -19,7 +19,7 @@ pub fn press(plot: Plot, event: &KeyboardEvent) {
     match (event.key().as_str(), event.shift_key()) {
         ("+" | "=", _) => plot.zoom_at_pick(ZOOM_STEP),
         ("-" | "_", _) => plot.zoom_at_pick(1.0 / ZOOM_STEP),
-        ("0", _) => plot.view.set(View::WHOLE),
+        ("0" | "Home", _) => plot.view.set(View::WHOLE),
         ("ArrowLeft", true) => pan(-1.0, 0.0),
         ("ArrowRight", true) => pan(1.0, 0.0),
         ("ArrowUp", true) => pan(0.0, -1.0),

@@ -36,17 +36,22 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// Starts with the whole view. A row that is picked outside a closer view is brought into it.
+    /// Starts with the view that it last had. A row that is picked outside a closer view is brought into it.
     pub fn new(chart: Chart, choices: Choices) -> Self {
+        let title = chart.title.clone();
+        let view = choices.views.read_value().get(&title).copied().unwrap_or(View::WHOLE);
         let plot = Self {
             chart: StoredValue::new(Arc::new(chart)),
             canvas: NodeRef::new(),
             display: expect_context(),
             choices,
-            view: RwSignal::new(View::WHOLE),
+            view: RwSignal::new(view),
             frame: RwSignal::new(None),
             aim: RwSignal::new(None),
         };
+        Effect::new(move || {
+            choices.views.write_value().insert(title.clone(), plot.view.get());
+        });
         Effect::new(move || {
             choices.picked.track();
             untrack(|| plot.reveal_pick());

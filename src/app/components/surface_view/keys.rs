@@ -15,7 +15,7 @@ const CURSOR_STEP: f64 = 10.0;
 /// The keys, in words.
 pub fn help(tool: Tool) -> &'static str {
     match tool {
-        Tool::Orbit => "Arrows orbit, with Shift they slide. + and − zoom. Home resets.",
+        Tool::Orbit => "Arrows orbit, with Shift they slide. + and − zoom. 0 resets.",
         Tool::Section | Tool::Crop => "Arrows move the cross, with Shift finely. Enter places it. Esc cancels.",
     }
 }
@@ -33,7 +33,7 @@ pub fn press(state: State, event: &KeyboardEvent) {
         "ArrowDown" => arrow(state, [0.0, 1.0], is_shifted),
         "+" | "=" => state.zoom(ZOOM_STEP, None),
         "-" => state.zoom(1.0 / ZOOM_STEP, None),
-        "Home" => state.camera.set(Camera::OBLIQUE),
+        "0" | "Home" => state.camera.set(Camera::OBLIQUE),
         "Escape" => state.take_up(Tool::Orbit),
         "Enter" | " " if state.tool.get() != Tool::Orbit => place_at_cursor(state),
         _ => return,

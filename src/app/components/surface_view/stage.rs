@@ -3,12 +3,13 @@
 use super::pointer::{self, Pointers, pixel_in};
 use super::state::{Scene, State, Tool};
 use super::{colours, floor, frames, keys, marks, toolbar};
+use crate::components::resize::on_resize;
 use base::text::fixed;
 use leptos::ev::{MouseEvent, PointerEvent, WheelEvent};
 use leptos::html::{Canvas, Div};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlDivElement, HtmlElement, ResizeObserver};
+use web_sys::HtmlElement;
 
 /// The id of the element that takes the keys and the pointers.
 const ID: &str = "surface-stage";
@@ -27,17 +28,12 @@ fn has_focus() -> bool {
 
 /// Keeps the state's size that of the stage.
 fn watch_size(state: State, node: NodeRef<Div>) {
-    let watcher = StoredValue::new_local(None);
-    node.on_load(move |stage: HtmlDivElement| {
-        let measured = stage.clone();
-        let measure = move || state.size.set([measured.client_width(), measured.client_height()].map(f64::from));
-        let callback = Closure::<dyn Fn()>::new(measure);
-        if let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) {
-            observer.observe(&stage);
-            watcher.set_value(Some((observer, callback)));
+    let watch = on_resize(move || {
+        if let Some(stage) = node.get_untracked() {
+            state.size.set([stage.client_width(), stage.client_height()].map(f64::from));
         }
     });
-    on_cleanup(move || watcher.with_value(|watcher| watcher.iter().for_each(|(observer, _)| observer.disconnect())));
+    node.on_load(move |stage| watch(&stage));
 }
 
 /// What the user can do next with the pointer.

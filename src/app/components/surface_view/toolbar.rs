@@ -85,7 +85,7 @@ pub fn view(state: State) -> AnyView {
     view! {
         <div class="surface-toolbar">
             <div class="surface-choices" hidden=move || state.is_flat()>{tools(state)} {colourings(state)} {exaggeration(state)}</div>
-            {uncrop(state)}
+            <span class="uncrop">{uncrop(state)}</span>
             {move || map_switch(state)}
         </div>
     }
@@ -99,7 +99,7 @@ pub fn camera_buttons(state: State) -> AnyView {
             .into_any()
     };
     let view_button = |(label, camera): (&'static str, Camera)| button(label, move || state.camera.set(camera));
-    let zooms = [("−", "Zoom out", 1.0 / ZOOM_STEP), ("+", "Zoom in", ZOOM_STEP)].map(zoom_button);
+    let zooms = [("+", "Zoom in", ZOOM_STEP), ("−", "Zoom out", 1.0 / ZOOM_STEP)].map(zoom_button);
     let views = [("Top", Camera::OVERHEAD), ("Oblique", Camera::OBLIQUE)].map(view_button);
     group("Camera", zooms.into_iter().chain(views).collect())
 }

@@ -49,7 +49,8 @@ pub fn model_choice() -> AnyView {
 /// A field for each input.
 pub fn typed_row() -> AnyView {
     let input = |variable: Variable| {
-        let (name, key) = (variable.name.clone(), variable.name.clone());
+        let name = variable.name.clone();
+        let key = variable.name.clone();
         let field = Field::new(
             move |project| project.study.typed_row.get(&name),
             move |project, value| project.study.typed_row.set(&key, value),

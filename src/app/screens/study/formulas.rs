@@ -51,7 +51,8 @@ fn parse(project: &Project, text: &str) -> Result<Typed> {
 
 /// "Inputs: B1, X. Parameters: b0, b1."
 fn names_in(project: &Project, text: &str) -> Option<String> {
-    let (formula, inputs) = (parse(project, text).ok()?.formula, inputs(project));
+    let formula = parse(project, text).ok()?.formula;
+    let inputs = inputs(project);
     let used = (0..inputs.len()).filter(|&input| formula.uses_input(input)).map(|input| inputs[input].name.clone());
     let or_none = |names: Vec<String>| if names.is_empty() { "none".into() } else { list(&names, 30) };
     Some(format!("Inputs: {}. Parameters: {}.", or_none(used.collect()), or_none(formula.parameters.clone())))

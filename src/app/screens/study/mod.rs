@@ -70,7 +70,8 @@ where
     fn bench(self) -> Bench {
         let Self { results, action, inputs, answer, evidence } = self;
         let prompt = "Open a tunnel log, a table of roughness statistics with measured JRC, or any table of numbers.";
-        let promise = "Formulas and learners are fitted to your table, and ranked on rows that they have not seen.";
+        let promise = "A study starts from one table. Its pages explore that, rank models on rows that they have not seen, \
+            explain them, and predict new rows.";
         Bench {
             badge: results.badge(),
             action: when(is_open, action),

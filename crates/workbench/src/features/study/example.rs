@@ -64,7 +64,9 @@ pub(crate) fn ground(rows: usize, rng: &mut Rng) -> Vec<Vec<f64>> {
         let has_long_tail = matches!(property, Property::Bi | Property::Ucs);
         let skewed = |z: f64| if has_long_tail { (0.45 * z - 0.101).exp_m1() / 0.474 } else { 1.08 * z };
         let queens = property.at_queens();
-        let value = |&z: &f64| queens.range.clamp(rounded(queens.mean + queens.sd * skewed(z), decimals));
+        let steps = 10f64.powi(decimals);
+        let range = Span::new((queens.range.low * steps).ceil() / steps, (queens.range.high * steps).floor() / steps);
+        let value = |&z: &f64| range.clamp(rounded(queens.mean + queens.sd * skewed(z), decimals));
         columns.push(scores.iter().map(value).collect());
         if property == Property::Bi {
             brittleness = scores;

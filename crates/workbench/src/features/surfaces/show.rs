@@ -19,6 +19,9 @@ use rock::roughness::{Analysis, IMPLAUSIBLE, SetJrc, Surface};
 /// How many of each kind of point that was left out are listed.
 const MOST_LISTED: usize = 1000;
 
+/// The label of the mean of the rose.
+const ALL_DIRECTIONS: &str = "JRC over all directions";
+
 /// The shear directions, in degrees.
 pub(super) fn directions() -> Vec<f64> {
     (0..360).step_by(DIRECTION_STEP_DEG).map(|degrees| degrees as f64).collect()
@@ -44,7 +47,7 @@ fn grasselli_figures(surface: &Surface, roughness: &[f64]) -> [Figure; 2] {
 /// The mean JRC over all directions, and the reasons to doubt it.
 fn mean_jrc(scan: &Scan, rose: Option<&DirectionalZ2>, jrcs: &[f64]) -> (Figure, Vec<Notice>) {
     let Some(rose) = rose else {
-        return (Figure::new("Mean JRC", "–", "The points are too far apart, or too few"), Vec::new());
+        return (Figure::new(ALL_DIRECTIONS, "–", "The points are too far apart, or too few"), Vec::new());
     };
     let jrc = mean(jrcs);
     let span = Span::of(jrcs.iter().copied());
@@ -54,7 +57,7 @@ fn mean_jrc(scan: &Scan, rose: Option<&DirectionalZ2>, jrcs: &[f64]) -> (Figure,
             fixed(jrc, 1)
         );
         return (
-            Figure::new("Mean JRC", "–", "No plausible value"),
+            Figure::new(ALL_DIRECTIONS, "–", "No plausible value"),
             vec![Notice::warning(NoticeKind::Doubtful, doubt)],
         );
     }
@@ -69,9 +72,9 @@ fn mean_jrc(scan: &Scan, rose: Option<&DirectionalZ2>, jrcs: &[f64]) -> (Figure,
         notices.push(Notice::warning(NoticeKind::Doubtful, doubt));
     }
     let [low, high] = [span.low, span.high].map(|end| fixed(end, 1));
-    let detail = format!("Over all directions, from {low} to {high}. {}", EQUATIONS[rose.equation].name());
+    let detail = format!("From {low} to {high}. {}", EQUATIONS[rose.equation].name());
 
-    (Figure::new("Mean JRC", fixed(jrc, 1), detail), notices)
+    (Figure::new(ALL_DIRECTIONS, fixed(jrc, 1), detail), notices)
 }
 
 /// What was left out of the scan, and what its sampling cannot show.
@@ -99,12 +102,6 @@ fn remark(scan: &Scan, surface: &Surface, document: &mut Document) {
              them."
         );
         document.note(NoticeKind::Basis, basis);
-    }
-    if surface.extent().iter().all(|span| span.width() < 70.0) {
-        document.warn(
-            NoticeKind::OutOfRange,
-            "The scan is much smaller than the 100 mm that the JRC equations were calibrated on.",
-        );
     }
 }
 
@@ -165,6 +162,7 @@ pub fn show(scan: &Scan, context: &Context) -> Result<Document> {
     let jrcs: Vec<f64> = directions.iter().copied().map(jrc_toward).collect();
 
     let mut document = Document::default();
+    document.heading("Roughness by direction");
     let [mean_roughness, anisotropy] = grasselli_figures(&surface, &roughness);
     let (jrc, doubts) = mean_jrc(scan, rose, &jrcs);
     let (dip, dip_direction) = surface.orientation();

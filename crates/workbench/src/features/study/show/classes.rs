@@ -161,10 +161,11 @@ fn class_charts(
 
 /// Each class's number of rows, and its range in each variable.
 fn range_table(data: &Dataset, classes: &Classes, groups: &[(String, Vec<usize>)], all: &[Values]) -> ResultTable {
+    let target_first = || all[data.inputs.len()..].iter().chain(&all[..data.inputs.len()]);
     let mut table = ResultTable::new(
         "Ranges of each class",
         "Variable",
-        ["Rows".into()].into_iter().chain(all.iter().rev().map(|(variable, _)| variable.label())),
+        ["Rows".into()].into_iter().chain(target_first().map(|(variable, _)| variable.label())),
     );
     let ranges = |rows: &[usize]| {
         let range = |(_, values): &(_, Vec<f64>)| {
@@ -172,7 +173,7 @@ fn range_table(data: &Dataset, classes: &Classes, groups: &[(String, Vec<usize>)
             let digits = Digits::for_quantity(values);
             format!("{} to {}", digits.format(span.low), digits.format(span.high))
         };
-        [rows.len().to_string()].into_iter().chain(all.iter().rev().map(range)).collect::<Vec<_>>()
+        [rows.len().to_string()].into_iter().chain(target_first().map(range)).collect::<Vec<_>>()
     };
     let part = if classes.space.inputs.len() < data.inputs.len() {
         "only chose the inputs that form them"

@@ -41,7 +41,8 @@ pub(super) fn table(comparison: &Comparison) -> ResultTable {
         return table.footnote(footnote);
     }
     let shuffled = models.iter().map(|model| comparison.pooled(model, folds.shuffled.clone()).score(Metric::R2));
-    let caution = " Shuffled folds put neighbours on both sides, which flatters a model, so they do not count.";
+    let caution =
+        " Shuffled folds train a model on its test rows' neighbours, which flatters it, so they do not count.";
     table.fixed("Shuffled-fold R²", 3, shuffled).footnote(footnote + caution)
 }
 
@@ -182,7 +183,9 @@ pub fn all_metrics(scene: &Scene, document: &mut Document) {
                 .number(format!("SD of {}", metric.name()), models.iter().map(|model| comparison.spread(model, metric)))
                 .optional();
         }
-        training = training.number(metric.name(), models.iter().map(|model| model.training.score(metric)));
+        let on_training = |metric: Metric| models.iter().map(|model| model.training.score(metric)).collect::<Vec<_>>();
+        let scale = if metric == Metric::Bias { Metric::Rmse } else { metric };
+        training = training.number_like(metric.name(), &on_training(scale), on_training(metric));
         if [Metric::Mse, Metric::Nse, Metric::Precision, Metric::Cv].contains(&metric) {
             training = training.optional();
         }

@@ -65,7 +65,7 @@ pub fn show(source: &Source, settings: &ExploreSettings, context: &Context) -> R
     document.figures(figures(&data, &grades));
     mark_synthetic(&mut document, [source]);
     document.notices(&data.notices);
-    grey_grades(&data, &grades, settings.rho, matrix_chart(&shown), &mut document);
+    grey_grades(&data, &grades, settings.rho, matrix_chart(&shown).showing(shown.len(), all.len()), &mut document);
     scatter_matrix(&data, &all, &strengths, &mut document);
     distributions(&data, &shown, all.len(), &mut document);
     collinearity_and_outliers(&data, &inputs, &all, &mut document);
@@ -98,7 +98,9 @@ fn grey_grades(data: &Dataset, grades: &[Grey], rho: f64, beside: Chart, documen
     );
     let top = ranked.len().min(MOST_PANELS);
     let bars = by_rank[..top].iter().map(|grey| grey.grade).collect();
-    document.chart(Chart::bars("Grey grades", "Grade", &names[..top], &[("", bars)]).of_rows("Input"));
+    document.chart(
+        Chart::bars("Grey grades", "Grade", &names[..top], &[("", bars)]).showing(top, ranked.len()).of_rows("Input"),
+    );
     document.chart(beside);
     document.table(
         ResultTable::new("Grey correlation", "Input", &names)

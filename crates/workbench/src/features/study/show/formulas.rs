@@ -7,7 +7,7 @@ use crate::features::study::scene::Scene;
 use crate::present::mark_synthetic;
 use crate::topic::Topic;
 use base::stats::pick;
-use base::text::{count, fixed, list};
+use base::text::{fixed, list};
 use base::{NoticeKind, Result};
 use document::chart::{Axis, Chart};
 use document::workbook::second_row_cells;
@@ -110,7 +110,10 @@ fn about_the_search(unsettled: &[String], rows: usize) -> String {
 
 /// The formula with the lowest held-out error, and its scores.
 fn figures(scene: &Scene, best: &Scored) -> [Figure; 3] {
-    let among = format!("The lowest held-out error among {}", count(scene.comparison.models.len(), "formula"));
+    let among = match scene.comparison.models.len() {
+        1 => "The only one".into(),
+        formulas => format!("The lowest held-out error among {formulas} formulas"),
+    };
     let [held_out, training] = [&best.held_out, &best.training].map(|pairs| fixed(pairs.score(Metric::R2), 3));
     [
         Figure::new("Best formula", best.name(), among),
@@ -126,6 +129,7 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     let mut convergence =
         Chart::new("Convergence of differential evolution", Axis::log("Evaluations"), Axis::log("Best training MSE"));
     let mut rows = Vec::new();
+    let mut forms = Vec::new();
     let mut unsettled = Vec::new();
     for entry in scene.study.entries.iter().filter(|entry| entry.candidate.is_formula() && entry.candidate.is_fitted())
     {
@@ -140,6 +144,7 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
         }
         let Some(Estimate { fitted, standard_errors, doubts }) = Estimate::of(&model.top, data) else { continue };
         equations.blocks.push(equation(&name, &fitted, data));
+        forms.push((name.clone(), fitted.formula.text(&data.names())));
         for doubt in doubts {
             equations.warn(NoticeKind::Doubtful, format!("{name}: {doubt}"));
         }
@@ -164,10 +169,12 @@ pub fn show(scene: &Scene, document: &mut Document) -> Result<()> {
     document.append(equations);
     let units = list(&data.inputs.iter().map(|input| input.label()).collect::<Vec<_>>(), 12);
     document.text(format!(
-        "Fitted on all rows, for {}. A copied spreadsheet formula expects {units} in A2, B2 and so on.",
+        "Fitted on all rows, for {}. As a spreadsheet formula, each expects {units} in A2, B2 and so on.",
         data.target.label()
     ));
     document.heading(Topic::Coefficients);
+    let (names, forms): (Vec<String>, Vec<String>) = forms.into_iter().unzip();
+    document.table(ResultTable::new("Where the coefficients stand", "Model", names).formulas("Formula", forms));
     document.table(coefficient_table(&rows));
     Ok(())
 }

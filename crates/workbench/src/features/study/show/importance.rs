@@ -92,18 +92,19 @@ fn warn_of_collinearity(scene: &Scene, document: &mut Document) {
     }
 }
 
-/// A row for each input, and a column for each measure.
+/// A row for each input, from the one that matters most, and a column for each measure.
 fn importance_table(scene: &Scene, importance: &Importance, consensus: &Consensus) -> ResultTable {
-    let mut table = ResultTable::new("Variable importance", "Input", scene.data.names())
-        .fixed("Mean share (%)", 1, consensus.shares.clone())
-        .highlight(consensus.ranking[0]);
+    let ranked = |values: &[f64]| pick(values, &consensus.ranking);
+    let mut table = ResultTable::new("Variable importance", "Input", pick(&scene.data.names(), &consensus.ranking))
+        .fixed("Mean share (%)", 1, ranked(&consensus.shares))
+        .highlight(0);
     for (method, shares) in METHODS.into_iter().zip(importance.shares()) {
-        table = table.fixed(format!("{method} (%)"), 1, shares);
+        table = table.fixed(format!("{method} (%)"), 1, ranked(&shares));
     }
-    let standardised = importance.sensitivity.standardised(sd(&scene.data.y));
+    let standardised = ranked(&importance.sensitivity.standardised(sd(&scene.data.y)));
     let footnote = format!(
         "Each method divides the effect in {} among the inputs. Elasticity favours an input that lies far from zero \
-         for its spread. It and ALE use {}, and PDP {}. Permutation is on held-out rows.",
+         for its spread. Elasticity and ALE use {}. PDP uses {}. Permutation is on held-out rows.",
         scene.explained.name(),
         scene.sampled(scene.sample_rows(LOCAL_ROWS).len()),
         scene.sampled(importance.pdp[0].individual.len())
@@ -113,9 +114,9 @@ fn importance_table(scene: &Scene, importance: &Importance, consensus: &Consensu
         .optional()
         .number("Standardised sensitivity", standardised)
         .optional()
-        .fixed("Jacobian share (%)", 1, importance.sensitivity.jacobian_shares())
+        .fixed("Jacobian share (%)", 1, ranked(&importance.sensitivity.jacobian_shares()))
         .optional()
-        .number("Rise in held-out MSE", importance.shuffling.rises.clone())
+        .number("Rise in held-out MSE", ranked(&importance.shuffling.rises))
         .optional()
         .footnote(footnote)
 }
@@ -137,7 +138,7 @@ fn importance_chart(scene: &Scene, importance: &Importance, consensus: &Consensu
     for ((method, shares), (colour, shift)) in METHODS.into_iter().zip(importance.shares()).zip(styles) {
         chart = chart.dots(method, colour, placed(&shares, shift));
     }
-    chart.of_rows("Input")
+    chart.showing(shown.len(), consensus.ranking.len()).of_rows("Input")
 }
 
 fn pdp_section(scene: &Scene, importance: &Importance, shown: &[usize], document: &mut Document) {
@@ -222,7 +223,8 @@ pub fn across_models(scene: &Scene, document: &mut Document) -> Result<()> {
         }
     }
     let table = ResultTable::new("Importance across models and methods", "Model", names).text("Method", methods);
-    let footnote = "A learner's PDP here uses up to 40 rows. Permutation is on held-out rows.";
+    let footnote = "A learner's PDP here uses up to 40 rows. Permutation is on held-out rows. An input whose effect \
+        there cannot be told from noise has an elasticity of 0.";
     document.table(with_shares(table, scene, &rows).footnote(footnote));
     Ok(())
 }

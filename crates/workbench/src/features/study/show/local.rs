@@ -29,7 +29,7 @@ fn lime_samples(scene: &Scene, usual: usize) -> usize {
 /// The footnote's sentence on how the Shapley values were found.
 fn shapley_method(scene: &Scene) -> String {
     let how = if scene.data.inputs.len() <= Shapley::EXACT_INPUTS {
-        "exact over all coalitions"
+        "exact over all subsets of the inputs"
     } else {
         "from sampled orders of the inputs"
     };
@@ -37,13 +37,10 @@ fn shapley_method(scene: &Scene) -> String {
 }
 
 /// Each input's Shapley value as a step from the baseline towards the prediction, the largest first.
-fn waterfall(scene: &Scene, row: &[f64], values: &[f64], baseline: f64) -> Chart {
+fn waterfall(scene: &Scene, values: &[f64], baseline: f64) -> Chart {
     let ranked = order(&values.iter().map(|value| -value.abs()).collect::<Vec<_>>());
     let (shown, rest) = ranked.split_at(ranked.len().min(MOST_PANELS));
-    let mut steps: Vec<(String, f64)> = shown
-        .iter()
-        .map(|&i| (format!("{} = {}", scene.data.inputs[i].name, significant(row[i], 4)), values[i]))
-        .collect();
+    let mut steps: Vec<(String, f64)> = shown.iter().map(|&i| (scene.data.inputs[i].name.clone(), values[i])).collect();
     if !rest.is_empty() {
         steps.push(("The others".into(), pick(values, rest).iter().sum()));
     }
@@ -117,9 +114,10 @@ pub fn one_row(scene: &Scene, subject: &Subject, document: &mut Document) -> Res
             &pick(&data.names(), &shown),
             &[("", pick(&contributions, &shown))],
         )
+        .showing(shown.len(), row.len())
         .of_rows("Input"),
     );
-    document.chart(waterfall(scene, &row, &values, shapley.baseline));
+    document.chart(waterfall(scene, &values, shapley.baseline));
     let footnote = format!(
         "LIME is repeated {LIME_REPEATS} times. A contribution is the slope times the row's distance from the \
          mean. {}",
@@ -129,8 +127,8 @@ pub fn one_row(scene: &Scene, subject: &Subject, document: &mut Document) -> Res
         ResultTable::new(format!("Explanation of {name}"), "Input", data.names())
             .mixed("Value", row.clone())
             .number("LIME slope per SD", over_repeats(|lime| &lime.slopes, mean))
-            .number("LIME contribution", contributions)
-            .number("SD over repeats", over_repeats(|lime| &lime.contributions, sd))
+            .number("LIME contribution", contributions.clone())
+            .number_like("SD over repeats", &contributions, over_repeats(|lime| &lime.contributions, sd))
             .number("Shapley value", values)
             .footnote(footnote),
     );
@@ -187,6 +185,7 @@ fn swarm(scene: &Scene, x: ArrayView2<f64>, values: &[Vec<f64>], shown: &[usize]
     }
     let names = pick(&data.names(), shown);
     Chart::new("Shapley values of each row", data.target.qualified("Shapley value"), Axis::categories(&names))
+        .showing(shown.len(), x.ncols())
         .of_rows("Input")
         .dots("Input at or below its median", 0, low)
         .dots("Above it", 1, high)
@@ -208,7 +207,9 @@ pub fn shapley_summary(scene: &Scene, document: &mut Document) -> Result<()> {
     let label = data.target.qualified("Shapley value");
     document.chart(swarm(scene, x.view(), &values, &shown));
     document.chart(
-        Chart::bars("Mean size of the Shapley values", &label, &names, &[("", pick(&sizes, &shown))]).of_rows("Input"),
+        Chart::bars("Mean size of the Shapley values", &label, &names, &[("", pick(&sizes, &shown))])
+            .showing(shown.len(), sizes.len())
+            .of_rows("Input"),
     );
     let mut table = ResultTable::new("Shapley values by row", "Row", pick(&data.lines, &rows))
         .number("Predicted", model.predict(x.view()));

@@ -15,6 +15,7 @@ use document::chart::{Chart, Mark, Shape, zip};
 use document::{Document, Figure, ResultTable};
 use learn::Predict;
 use learn::metrics::{Metric, Pairs, mse};
+use learn::stack::Combiner;
 use learn::stack::Stacked;
 use learn::validate::Rows;
 
@@ -110,8 +111,9 @@ fn stack_weights(scene: &Scene, stack: &Scored) -> ResultTable {
     let chosen = on_all_rows.trials.iter().find(|trial| trial.chosen).map_or("", |trial| &trial.settings);
     let errors: Vec<String> =
         on_all_rows.trials.iter().map(|trial| format!("{} {}", trial.settings, significant(trial.rmse, 4))).collect();
+    let weight = if chosen == Combiner::Weights.name() { "Weight" } else { "Weight, not in use" };
     ResultTable::new("Weights of the stack", "Base learner", Family::BASES.map(Family::name))
-        .fixed("Weight", 3, on_all_rows.weights.clone())
+        .fixed(weight, 3, on_all_rows.weights.clone())
         .fixed("Its held-out R²", 3, Family::BASES.map(|family| base(family).held_out.score(Metric::R2)))
         .footnote(format!(
             "Combiner in use: {chosen}. RMSE of each combiner on the inner folds: {}.",

@@ -58,6 +58,9 @@ pub fn show(scene: &Scene, levels: &[f64], document: &mut Document) -> Result<()
     let inputs = pick(&scene.data.names(), &shown);
     let series: Vec<_> =
         names.iter().zip(&shares).map(|(name, shares)| (name.as_str(), pick(shares, &shown))).collect();
-    document.chart(Chart::bars("Elasticity shares under noise", "Share (%)", &inputs, &series));
+    document.chart(
+        Chart::bars("Elasticity shares under noise", "Share (%)", &inputs, &series)
+            .showing(shown.len(), without_noise.len()),
+    );
     Ok(())
 }

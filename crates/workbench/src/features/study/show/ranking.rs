@@ -36,6 +36,7 @@ fn ranking_chart(comparison: &Comparison) -> Chart {
     let title = if has_spread { "Ranking by error, ± its SD over the folds" } else { "Ranking by error" };
     let errors = models.iter().map(|model| model.mse.sqrt()).collect();
     Chart::bars(title, &comparison.data.target.qualified("Held-out RMSE"), &names, &[("", errors)])
+        .showing(models.len(), comparison.models.len())
         .guide(Mark::Line, 6, whiskers)
         .of_rows("Model")
         .highlight(recommended)
