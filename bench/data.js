@@ -113,3 +113,20 @@ export function scan(columns, rows, seed) {
     return [x, y, (0.03 * x + Math.sin(x / 7) * Math.cos(y / 5) + 0.25 * uniform()).toFixed(3)];
   });
 }
+
+/**
+ * One long table with a Set column, and profiles of 200 points.
+ * @type {(sets: number, each: number, seed: number) => string}
+ */
+export function profileSets(sets, each, seed) {
+  const lines = ["Set,Profile,x (mm),y (mm)"];
+  for (let set = 1; set <= sets; set++) {
+    const [, ...rows] = profiles(each, 200, seed + set)
+      .trimEnd()
+      .split("\n")
+      .map((line) => line.split(","));
+    for (let profile = 1; profile <= each; profile++)
+      lines.push(...rows.map((row) => `J${set},P${profile},${row[0]},${row[profile]}`));
+  }
+  return `${lines.join("\n")}\n`;
+}

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { ROOT, SHARED } from "../tests/browser/support/site.js";
 import { jrcTable, regression, tunnel, tunnelLog } from "./data.js";
-import { inBrowser, median, open, pickStack, table, timed, visit } from "./session.js";
+import { inBrowser, median, open, openTab, pickStack, table, visit } from "./session.js";
 
 /** @typedef {import("./data.js").Rows} Rows */
 /** @typedef {import("./run.js").Bench} Bench */
@@ -280,7 +280,7 @@ export async function studies({ site, seed, rows: counts, save }) {
       for (let run = 0; run < 3; run++) {
         await visit(page, "study/explore");
         const fitting = (await open(page, save("jrc.csv", jrcTable(rows)))).ms;
-        await visit(page, "study");
+        await visit(page, "study/models");
         await pickStack(page);
         const score = await page
           .getByRole("row", { name: "HELIOS-Stack" })
@@ -288,12 +288,9 @@ export async function studies({ site, seed, rows: counts, save }) {
           .getByRole("cell")
           .first()
           .innerText();
-        const explaining = await timed(
-          page,
-          () => page.getByRole("link", { name: "Explain" }).click(),
-          "LIME summed over rows",
-        );
-        runs.push({ ms: fitting + explaining.ms, score });
+        const explaining = await visit(page, "study/explain");
+        const overAllRows = await openTab(page, "Over all rows");
+        runs.push({ ms: fitting + explaining.ms + overAllRows.ms, score });
       }
       return {
         ms: median(runs.map((run) => run.ms)),

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { ROOT, settled } from "../tests/browser/support/site.js";
-import { csv, drive, jrcTable, profiles, regression, scan, tunnel, tunnelLog } from "./data.js";
-import { inBrowser, open, pickStack, table, timed, visit } from "./session.js";
+import { csv, drive, jrcTable, profileSets, profiles, regression, scan, tunnel, tunnelLog } from "./data.js";
+import { inBrowser, open, openTab, pickStack, table, timed, visit } from "./session.js";
 
 /** @typedef {import("./run.js").Bench} Bench */
 /** @typedef {import("./session.js").Page} Page */
@@ -33,7 +33,8 @@ async function study(page, path) {
   };
   await pickStack(page);
   const explain = await visit(page, "study/explain");
-  const race = await visit(page, "study/fitting");
+  await visit(page, "study/fitting");
+  const race = await openTab(page, "Optimiser race");
   await visit(page, "study/predict");
   return { ...steps, "explain the stack": explain, race, predict: await open(page, path), ...(await handIn(page)) };
 }
@@ -51,9 +52,23 @@ async function longProfile(page, path) {
 /** @type {typeof study} */
 async function importance(page, path) {
   await open(page, path);
+  await visit(page, "study/models");
   await pickStack(page);
-  const follow = () => page.getByRole("link", { name: "Explain" }).click();
-  return { "importance with PDP and ALE": await timed(page, follow, "HELIOS-Stack. Elasticity is") };
+  return { "importance with PDP and ALE": await visit(page, "study/explain") };
+}
+
+/** @type {typeof study} */
+async function jointSets(page, path) {
+  const opening = await open(page, path);
+  await visit(page, "strength");
+  /** @type {(label: string, value: number) => Promise<Timing>} */
+  const type = (label, value) => timed(page, () => page.getByLabel(label, { exact: true }).fill(String(value)));
+  const rock = { JCS: 90, "Residual friction angle": 29, "Block size": 1, "Normal stress": 0.3 };
+  for (const [label, value] of Object.entries(rock)) await type(label, value);
+  const redraws = [];
+  for (let jcs = 91; jcs < 100; jcs++) redraws.push(await type("JCS", jcs));
+  const redraw = redraws.toSorted((a, b) => a.ms - b.ms)[4];
+  return { open: opening, redraw, design: await visit(page, "design"), "design again": await type("Block size", 2) };
 }
 
 /** @type {(bench: Bench) => Promise<void>} */
@@ -83,6 +98,11 @@ export async function pages({ site, seed, save }) {
   ];
   for (const [count, shown] of scaled(10))
     await measure(`${shown} profiles of 200 points`, "profiles", profiles(count, 200, seed));
+  for (const [sets, each] of [
+    [3, 10],
+    [20, 250],
+  ])
+    await measure(`${sets} joint sets of ${each} profiles`, "profiles", profileSets(sets, each, seed), jointSets);
   await measure("One profile of a million points", "profiles", profiles(1, 1e6, seed), longProfile);
   for (const side of [100, 316, 1000])
     await measure(`Scan of ${side} × ${side} points`, "surfaces", scan(side, side, seed));

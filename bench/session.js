@@ -71,10 +71,13 @@ export async function timed(page, action, until) {
 
 /** @type {(page: Page, path: string, until?: string) => Promise<Timing>} */
 export const open = (page, path, until) =>
-  timed(page, () => page.locator("input[type=file]").setInputFiles(path), until);
+  timed(page, () => page.locator("input[type=file]").first().setInputFiles(path), until);
 
 /** @type {(page: Page, route: string) => Promise<Timing>} */
 export const visit = (page, route) => timed(page, () => page.evaluate((route) => location.assign(`#/${route}`), route));
+
+/** @type {(page: Page, name: string) => Promise<Timing>} */
+export const openTab = (page, name) => timed(page, () => page.getByRole("tab", { name, exact: true }).click());
 
 /** @type {(page: Page) => Promise<Timing>} */
 export const pickStack = (page) =>

@@ -10,6 +10,7 @@ pub enum Route {
     Profiles,
     Surfaces,
     Strength,
+    Design,
     Study,
     Models,
     Explore,
@@ -22,11 +23,12 @@ pub enum Route {
     Projects,
 }
 
-const ROUTES: [(Route, &str, &str); 14] = [
+const ROUTES: [(Route, &str, &str); 15] = [
     (Home, "", "Rockbench"),
     (Profiles, "profiles", "Profiles"),
     (Surfaces, "surfaces", "Surfaces"),
     (Strength, "strength", "Strength"),
+    (Design, "design", "Design"),
     (Study, "study", "Study"),
     (Models, "study/models", "Models"),
     (Explore, "study/explore", "Explore"),
@@ -68,6 +70,7 @@ impl Route {
             Profiles => "Roughness from traces of a joint",
             Surfaces => "Roughness in every direction, from a scan",
             Strength => "Shear strength from roughness and wall strength",
+            Design => "What to type into a stability program",
             Study => "Which model predicts your table best",
             Explore => "The table, before any model",
             Models => "How good each model is",
@@ -87,6 +90,7 @@ impl Route {
             Profiles => "methods/roughness#jrc",
             Surfaces => "methods/roughness#surfaces",
             Strength => "methods/strength",
+            Design => "methods/strength#design-values",
             Study | Models | Predict => "methods/models#validation",
             Explore => "methods/explanation#grey-correlation",
             Explain => "methods/explanation#a-model",
@@ -119,7 +123,7 @@ impl Route {
             Study | Models | Explore | Explain | Fitting => Some(Kind::Study),
             Predict => Some(Kind::Rows),
             Forecast => Some(Kind::Drive),
-            Home | Report | Lessons | Projects => None,
+            Home | Design | Report | Lessons | Projects => None,
         }
     }
 }

@@ -3,7 +3,7 @@ import { csv, DRIVE, expect, file, log, PROFILES, test } from "./support/app.js"
 import { random } from "./support/site.js";
 
 const TESTS = "Normal stress,Shear stress\n1,1.2\n2,2.1\n";
-const ROCK = { JRC: 10, JCS: 100, "Residual friction angle": 30 };
+const ROCK = { "Normal stress": 1, JRC: 10, JCS: 100, "Residual friction angle": 30 };
 const profileNames = (app) => app.column("Profile results", "Profile");
 const isIdle = (app, name) => expect(app.button(name)).toHaveAttribute("aria-disabled", "true");
 
@@ -142,7 +142,7 @@ test("hundreds of random edits on the page are undone and redone to the same sto
   for (let edit = 0; edit < 250; edit++) {
     const kind = next();
     if (kind < 0.05) await app.open(file(`${edit}.csv`, TESTS));
-    else if (kind < 0.2) await app.field("Roughness from").selectOption(any(["Typed", "A tilt test"]));
+    else if (kind < 0.2) await app.field("Roughness from").selectOption(any(["Automatic", "A tilt test"]));
     else await app.field(any(fields)).fill(String(1 + Math.floor(next() * 50)));
   }
   await app.after();
@@ -265,10 +265,10 @@ test("a field that is hidden or not in use does not block Strength", async ({ ap
   await app.fill(ROCK);
   const strength = await app.figure("Peak shear strength");
   await app.pick("Roughness from", "A tilt test");
-  await app.fill({ "Tilt angle": 95, "Upper block's thickness": 20, "Block's unit weight": 2600 });
+  await app.fill({ "Tilt angle": 95, "Upper block's thickness": 20, "Unit weight": 2600 });
   await expect(app.alert()).toContainText("thickness");
-  await app.pick("Roughness from", "Typed");
-  await app.fill({ "Rebound on the joint wall": 400 });
+  await app.pick("Roughness from", "Automatic");
+  await app.fill({ "Rebounds on the joint wall": 400 });
   await expect(page.getByRole("alert")).toHaveCount(0);
   expect(await app.figure("Peak shear strength")).toBe(strength);
 });

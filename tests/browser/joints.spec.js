@@ -133,7 +133,7 @@ test("the GeomInt joint goes from scan to envelope to its shear tests", async ({
   await app.click("Use for shear strength");
   await app.open(shared("geomint-joint/shear-tests.csv"));
   expect(await app.column("Shear tests", "JRC")).toEqual(Array(4).fill("–"));
-  await app.fill({ JCS: 120, "Residual friction angle": 30 });
+  await app.fill({ JCS: 120, "Residual friction angle": 30, "Normal stress": 1 });
   near(await app.column("Shear tests", "JRC"), [18.81, 12.34, 12.08, 9.32], 0.01);
   expect(await app.figure("JRC to compare")).toBe("16.1");
   expect(Number.parseFloat(await app.figure("Characteristic strength"))).toBeLessThan(
@@ -174,17 +174,18 @@ test("a section drawn on the map carries its correction to the other pages", asy
 test("typed values, rebounds, a tilt test and scale give the worked checks", async ({ app }) => {
   await app.go("#/strength");
   await app.fill({ JRC: "16,9", JCS: 96, "Residual friction angle": 29, "Normal stress": 5.7591 });
-  expect([await app.figure("Peak shear strength"), await app.figure("Tangent c, φ")]).toEqual([
-    "6.78 MPa",
-    "1.76 MPa, 41.1°",
-  ]);
+  expect(await app.figure("Peak shear strength")).toBe("6.78 MPa");
   await expect(app.main()).toContainText("laboratory scale");
+  await app.fill({ "Block size": 0.1 });
+  const tangent = (await app.table("Mohr-Coulomb parameters, block size 0.1 m")).at(-1);
+  near([tangent.c, tangent.φ / 10], [1.76, 4.11], 0.005);
   await app.fill({ JRC: 10, JCS: 100, "Block size": 1, "Residual friction angle": 28 });
   near(await app.column("Joint parameters", "Used"), [6.3096, 50.119, 28], 0.001);
   await app.pick("Roughness from", "A tilt test");
-  await app.fill({ "Tilt angle": 60, "Upper block's thickness": 0.02, "Block's unit weight": 26 });
+  await app.fill({ "Tilt angle": 60, "Upper block's thickness": 0.02, "Unit weight": 26 });
   near(await app.column("Joint parameters", "Laboratory"), [5.437, 100, 28], 0.001);
-  await app.fill({ JCS: "", "Rebound on the joint wall": 40 });
+  await app.fill({ JCS: "", "Rebounds on the joint wall": 40 });
+  await app.pick("Hammer on the wall", "Down");
   near([(await app.column("Joint parameters", "Laboratory"))[1]], [84.18], 0.01);
   await app.fill({ "Residual friction angle": 95 });
   await expect(app.alert()).toBeVisible();

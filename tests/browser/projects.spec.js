@@ -141,14 +141,17 @@ test("the report has the chosen sections, and nothing in it is wider than A4", a
   await app.open(file("drive.csv", DRIVE));
   await app.go("#/report");
   await app.fill({ Client: "Water board" });
-  for (const section of ["Surface", "Exploration", "Explanation"]) await app.field(section).click();
+  for (const section of ["Surface", "Shear strength", "Exploration", "Explanation"]) await app.field(section).click();
   await expect(page.locator(".report h3")).toHaveText([
     "1 Project",
-    "2 Profiles",
-    "3 Study",
-    "4 Exploration",
-    "5 Explanation",
-    "6 Forecast",
+    "2 Profiles: J1",
+    "3 Profiles: J2",
+    "4 Profiles: Bedding",
+    "5 Design values",
+    "6 Study",
+    "7 Exploration",
+    "8 Explanation",
+    "9 Forecast",
   ]);
   await expect(page.locator(".report")).toContainText(
     /Water board.*Rockbench \d.*study 1.*drive\.csv.*Tatone.*68\.8 days/s,

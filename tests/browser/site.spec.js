@@ -19,7 +19,7 @@ test.describe("with the service worker", () => {
     await app.click("Example profiles");
     await app.open(file("p.csv", PROFILES));
     await app.click("Use for shear strength");
-    await app.fill({ JCS: 100, "Residual friction angle": 30 });
+    await app.fill({ JCS: 100, "Residual friction angle": 30, "Normal stress": 1 });
     await app.go("#/study");
     await app.open(file("log.csv", log(30)));
     await app.go("#/forecast");

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod common;
+mod design;
 mod explain;
 mod files;
 mod forecast;
@@ -9,6 +10,7 @@ mod formats;
 mod formulas;
 mod history;
 mod invariance;
+mod joint_sets;
 mod learners;
 mod plan;
 mod profiles;

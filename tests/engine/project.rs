@@ -6,6 +6,7 @@ use base::random::Seed;
 use calamine::{Data, Reader};
 use futures::executor::block_on;
 use learn::tuning::Tuning;
+use rock::strength::{Hammer, Rebounds};
 use serde_json::Value;
 use std::io::{Cursor, Read, Write};
 use strum::IntoEnumIterator;
@@ -14,6 +15,7 @@ use workbench::features::study::example::tunnel_log;
 use workbench::features::study::{Family, ModelId, Settings};
 use workbench::intake::{Answer, Role, Source};
 use workbench::job::encode;
+use workbench::project::JointSet;
 use workbench::project::{Example, Export, FORMAT, MakeExample, Pack, Project, Report, ReportFormat, Section, Unpack};
 use workbench::saved::NativeJson;
 
@@ -40,7 +42,13 @@ pub fn project(desk: &Desk) -> Project {
     let heights = (0..400).map(|i| format!("{} {} {:.3}\n", i % 20, i / 20, f64::from(i).sin() / 5.0));
     let answers = vec![Answer::LengthUnit("mm".into()), Answer::Role(2, Role::Height), Answer::Proceed];
     project.joints.surface.source = Some(Source { answers, ..desk.file("scan.xyz", heights.collect::<String>()) });
-    project.joints.strength.source = Some(desk.local.now(MakeExample(Example::ShearTests)).unwrap());
+    project.joints.strength.tests.sources = vec![desk.local.now(MakeExample(Example::ShearTests)).unwrap()];
+    project.joints.strength.settings.normal_mpa = Some(0.4);
+    project.joints.adopted.reason = "Back-analysis".into();
+    let first = project.joints.open_id();
+    project.joints.add(JointSet { name: "Bedding".into(), ..JointSet::default() });
+    project.joints.strength.settings.wall = Rebounds { readings: vec![38.0, 41.5], hammer: Some(Hammer::Up) };
+    project.joints.open(first);
     project
 }
 

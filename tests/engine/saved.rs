@@ -73,6 +73,19 @@ fn the_settings_of_a_format_1_link_keep_their_meaning() {
 }
 
 #[test]
+fn the_rock_of_format_1_becomes_one_set_with_the_same_strength() {
+    let settings = r#""jrc": 10, "wall_rebound": 40, "fresh_rebound": 50, "unit_weight": 26, "basic_friction_deg": 34"#;
+    let project = open(1, &format!(r#"{{"strength": {{"settings": {{{settings}}}}}}}"#)).unwrap();
+    let shown = Desk::default().show(project.strength_part()).unwrap();
+    all_near(&column(&shown, "Joint parameters", "Laboratory"), &[10.0, 84.178, 30.0], 1e-3);
+    assert_eq!((project.joints.all().count(), project.joints.strength.settings.normal_mpa), (1, Some(1.0)));
+    assert_eq!(
+        open(1, r#"{"strength": {"source": null, "settings": {"normal_mpa": 1}}}"#).unwrap(),
+        Project::default()
+    );
+}
+
+#[test]
 fn the_example_rock_of_format_1_is_told_from_a_jcs_that_only_equals_it() {
     let lent = |settings: &str| {
         let project = open(1, &format!(r#"{{"strength": {{"settings": {{{settings}}}}}}}"#)).unwrap();

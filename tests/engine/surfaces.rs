@@ -140,8 +140,9 @@ fn all_288_shear_tests_get_a_jrc_or_a_flag() {
     .unwrap();
     let analyses: Vec<_> = tests.tests.iter().map(|test| test.back_analyse(None, Some(30.0))).collect();
     assert_eq!(analyses.len(), 288);
+    let sound: Vec<_> = tests.tests.iter().zip(&analyses).filter(|(_, analysis)| analysis.flag.is_none()).collect();
     assert!(analyses.iter().all(|analysis| (0.0..=20.0).contains(&analysis.joint.jrc) || analysis.flag.is_some()));
-    assert!((0.0..=20.0).contains(&fit_jrc(&tests.tests, &analyses).unwrap().0));
+    assert!((0.0..=20.0).contains(&fit_jrc(&sound).unwrap().0));
     near(analyses[0].joint.jrc, ((5.18f64 / 3.0).atan().to_degrees() - 30.0) / (191.24f64 / 3.0).log10(), 1e-9);
 }
 

@@ -1,7 +1,7 @@
 //! Seeded randomness. Every random step derives its own seed, so no result depends on the order of work.
 
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
-use rand_distr::StandardNormal;
+use rand_distr::{StandardNormal, StudentT};
 use serde::{Deserialize, Serialize};
 
 /// A named algorithm, so that a seed gives the same draws on every platform.
@@ -33,6 +33,11 @@ impl From<u32> for Seed {
 /// A draw with mean 0 and standard deviation 1.
 pub fn normal(rng: &mut Rng) -> f64 {
     rng.sample(StandardNormal)
+}
+
+/// A draw from Student's t. NaN without a degree of freedom.
+pub fn student(degrees_of_freedom: usize, rng: &mut Rng) -> f64 {
+    StudentT::new(degrees_of_freedom as f64).map_or(f64::NAN, |distribution| rng.sample(distribution))
 }
 
 /// A draw from 0 up to, but not including, 1.

@@ -7,6 +7,8 @@ pub struct Trace {
     pub name: String,
     /// The specimen that it was taken from, where several share one.
     pub specimen: Option<String>,
+    /// The joint set that its file puts it in.
+    pub set: Option<String>,
     /// The joint roughness coefficient that the file states, to compare estimates with.
     pub measured_jrc: Option<f64>,
     /// Restores the slopes that interpolation took from a section of a scan.

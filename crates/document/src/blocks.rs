@@ -27,6 +27,8 @@ pub enum Block {
     Table(ResultTable),
     /// Charts that sit side by side where there is room.
     Charts(Vec<Chart>),
+    /// Buttons on the page, each with its label and the text that it copies.
+    Copies(Vec<(String, String)>),
     /// An equation, with the spreadsheet formula that its Copy button gives.
     Equation {
         /// The name of the formula, shown before it.

@@ -25,6 +25,7 @@ pub fn block(block: &Block) -> Result<Vec<String>> {
         Block::Equation { label, text: equation, .. } => {
             format!("<p><b>{}</b> {}</p>", escape(label), typeset(equation))
         }
+        Block::Copies(_) => return Ok(Vec::new()),
         Block::Table(result) => return Ok(table(result)),
         Block::Figures(figures) => answers(figures),
         Block::Charts(charts) => return charts.iter().map(chart_figure).collect(),
@@ -45,7 +46,7 @@ fn chart_figure(chart: &Chart) -> Result<String> {
     let (class, width) = match chart.shape {
         Shape::Wide | Shape::Tall => ("whole", 860),
         Shape::Small => ("third", 280),
-        Shape::Normal | Shape::Polar => ("half", 420),
+        Shape::Normal | Shape::Polar | Shape::Stereonet => ("half", 420),
     };
     let label = html_escape::encode_double_quoted_attribute(&chart.title);
     let labelled_tag = format!("<svg role=\"img\" aria-label=\"{label}\" ");

@@ -246,6 +246,19 @@ impl ResultTable {
         self.columns.first().map_or(0, Column::rows)
     }
 
+    /// The cells as they are shown, for pasting into a spreadsheet or a program. One without a value is empty.
+    pub fn to_cells(&self) -> String {
+        let cell = |column: &Column, row: usize| match column.numbers() {
+            Some(values) if values[row].is_finite() => column.shown(row),
+            Some(_) => String::new(),
+            None => inert(column.shown(row)).replace(['\t', '\n'], " "),
+        };
+        let headings: Vec<&str> = self.columns.iter().map(|column| column.heading.as_str()).collect();
+        let line =
+            |row: usize| self.columns.iter().map(|column| cell(column, row)).collect::<Vec<_>>().join("\t") + "\n";
+        headings.join("\t") + "\n" + &(0..self.rows()).map(line).collect::<String>()
+    }
+
     /// CSV with every digit kept, and a byte-order mark so that Excel reads it as UTF-8.
     pub fn to_csv(&self) -> Result<Vec<u8>> {
         let failed = |cause: String| error!(Platform, "The table could not be written as CSV: {cause}");

@@ -83,6 +83,18 @@ pub fn typed_number(text: &str) -> Option<f64> {
     (value.is_finite() && !is_ambiguous).then_some(value)
 }
 
+/// A list of readings as typed or pasted: `38 42`, `38, 42` or `38,42`. One digit after a lone comma is a decimal.
+pub fn typed_numbers(text: &str) -> Option<Vec<f64>> {
+    let mut numbers = Vec::new();
+    for word in text.split(|mark: char| mark.is_whitespace() || mark == ';').map(|word| word.trim_matches(',')) {
+        let has_decimal_comma = word.split_once(',').is_some_and(|(_, fraction)| fraction.len() == 1);
+        for part in word.split(|mark| mark == ',' && !has_decimal_comma).filter(|part| !part.is_empty()) {
+            numbers.push(typed_number(part)?);
+        }
+    }
+    Some(numbers)
+}
+
 /// A length in mm as typed in a field: `0.5`, `0,5 mm` or `500 µm`.
 pub fn typed_length_mm(text: &str) -> Option<f64> {
     let unit_start = text.find(|c: char| c.is_alphabetic() && c != 'e').unwrap_or(text.len());

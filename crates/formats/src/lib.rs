@@ -18,7 +18,7 @@ mod table;
 mod turned;
 mod workbook;
 
-pub use cell::{typed_length_mm, typed_number};
+pub use cell::{typed_length_mm, typed_number, typed_numbers};
 pub use column::Column;
 pub use reading::{Reading, Said};
 pub use table::Table;

@@ -5,6 +5,7 @@ use base::NoticeKind;
 use base::text::significant;
 use document::{Document, ResultTable};
 use rock::roughness::{Statistic, Statistics};
+use rock::strength::Sample;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -15,11 +16,13 @@ pub struct Shown {
     pub document: Document,
     /// What the user can pick among in this part, such as the profiles.
     pub choices: Vec<String>,
+    /// The JRC that it has worked from, with the profiles behind that, for the fields to show.
+    pub roughness: Option<(f64, Option<Sample>)>,
 }
 
 impl From<Document> for Shown {
     fn from(document: Document) -> Self {
-        Self { document, choices: Vec::new() }
+        Self { document, ..Self::default() }
     }
 }
 

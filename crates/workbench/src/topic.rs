@@ -24,6 +24,8 @@ pub enum Topic {
     ProfileDetails,
     #[strum(message = "Measured JRC", detailed_message = "joints#calibrating-jrc-to-your-own-rock")]
     Labels,
+    #[strum(message = "Members", detailed_message = "joints#joint-sets")]
+    Members,
     #[strum(message = "Sections", detailed_message = "methods/roughness#surfaces")]
     Sections,
     #[strum(message = "Polar plots", detailed_message = "methods/roughness#surfaces")]
@@ -36,6 +38,18 @@ pub enum Topic {
     ShearCurve,
     #[strum(message = "Points on the envelope", detailed_message = "methods/strength#the-characteristic-envelope")]
     EnvelopePoints,
+    #[strum(message = "Lines through the tests", detailed_message = "methods/strength#shear-tests")]
+    TestLines,
+    #[strum(message = "Test curves", detailed_message = "methods/strength#shear-tests")]
+    TestCurves,
+    #[strum(message = "Choose tests", detailed_message = "methods/strength#shear-tests")]
+    TestChoice,
+    #[strum(message = "For Mohr-Coulomb", detailed_message = "methods/strength#design-values")]
+    ForMohrCoulomb,
+    #[strum(message = "For Barton-Bandis", detailed_message = "methods/strength#design-values")]
+    ForBartonBandis,
+    #[strum(message = "What they rest on", detailed_message = "methods/strength#the-characteristic-envelope")]
+    DesignBasis,
     #[strum(message = "Fitted formulas", detailed_message = "methods/models#fitting")]
     Formulas,
     #[strum(message = "Training against held-out", detailed_message = "methods/models#validation")]

@@ -33,7 +33,7 @@ pub fn outcome(activity: Activity) -> AnyView {
         .into_any()
 }
 
-pub fn copy_button(label: &'static str, text: impl Fn() -> String + 'static) -> AnyView {
+pub fn copy_button(label: impl Into<String>, text: impl Fn() -> String + 'static) -> AnyView {
     let said = RwSignal::new("");
     let copy = move || {
         let text = text();

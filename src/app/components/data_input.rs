@@ -26,13 +26,13 @@ fn listen(intake: Intake) {
         let Some(data) = event.clipboard_data().filter(|_| !is_typing(&event)) else { return };
         match data.get_data("text/plain").ok().filter(|text| !text.is_empty()) {
             Some(text) => intake.take_text(text),
-            None => data.files().map_or((), |files| intake.take_files(files)),
+            None => data.files().map_or((), |files| intake.take_files(files, false)),
         }
     };
     let drop = move |event: web_sys::DragEvent| {
         if let Some(files) = event.data_transfer().and_then(|data| data.files()).filter(|files| files.length() > 0) {
             event.prevent_default();
-            intake.take_files(files);
+            intake.take_files(files, false);
         }
     };
     let listeners = [
@@ -129,19 +129,26 @@ impl Inspected {
     fn ways_in(self) -> AnyView {
         let Self { kind, intake, .. } = self;
         let workspace = Workspace::get();
-        let pick = move |event: ev::Event| {
-            let input = event_target::<web_sys::HtmlInputElement>(&event);
-            if let Some(files) = input.files() {
-                intake.take_files(files);
-            }
-            input.set_value("");
+        let picker = move |label: &'static str, adds: bool| {
+            let pick = move |event: ev::Event| {
+                let input = event_target::<web_sys::HtmlInputElement>(&event);
+                if let Some(files) = input.files() {
+                    intake.take_files(files, adds);
+                }
+                input.set_value("");
+            };
+            view! { <label class="picker">{label} <input type="file" multiple=kind.is_shared() on:change=pick /></label> }
         };
+        let can_add = Memo::new(move |_| {
+            kind.is_shared() && intake.open.with(|open| open.iter().any(|source| !source.synthetic))
+        });
         let example = move |example: Example| {
             let label = if kind == Kind::Study { format!("Example: {}", example.subject()) } else { "Example".into() };
             button(label, move || intake.reading.start(async move |pool| open_example(workspace, example, &pool).await))
         };
         view! {
-            <label class="picker">{if kind == Kind::Profiles { "Open files" } else { "Open a file" }} <input type="file" multiple=kind == Kind::Profiles on:change=pick /></label>
+            {picker(if kind.is_shared() { "Open files" } else { "Open a file" }, false)}
+            {move || can_add.get().then(|| picker("Add files", true))}
             {Example::iter().filter(|example| example.kind() == kind).map(example).collect_view()}
         }
         .into_any()

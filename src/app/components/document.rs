@@ -89,6 +89,10 @@ fn block(block: &Block, document: &Document, choices: Choices) -> AnyView {
             let charts = charts.iter().map(|chart| chart::view(chart.clone(), choices));
             view! { <div class="charts">{charts.collect_view()}</div> }.into_any()
         }
+        Block::Copies(copies) => {
+            let copy = |(label, cells): (String, String)| copy_button(label, move || cells.clone());
+            view! { <div class="row copies">{copies.iter().cloned().map(copy).collect_view()}</div> }.into_any()
+        }
         Block::Equation { label, text, spreadsheet } => equation(label, text, spreadsheet.clone()),
     }
 }

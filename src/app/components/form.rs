@@ -5,7 +5,7 @@ use super::select::select;
 use crate::services::workspace::Workspace;
 use base::stats::Span;
 use base::text::significant;
-use formats::typed_number;
+use formats::{typed_number, typed_numbers};
 use leptos::prelude::*;
 use std::sync::Arc;
 use workbench::project::Project;
@@ -54,7 +54,7 @@ impl<T: 'static> Field<T> {
     }
 
     /// The same place in other terms. `back` gives `None` for what cannot be put there.
-    fn through<U>(
+    pub fn through<U>(
         self,
         forth: impl Fn(T) -> U + Send + Sync + 'static,
         back: impl Fn(U) -> Option<T> + Send + Sync + 'static,
@@ -111,12 +111,22 @@ fn labelled(label: String, control: impl FnOnce(String) -> AnyView, after: AnyVi
 
 /// `unit` stands beside the field, and `empty` says what an empty one means.
 pub fn number<T: Number>(label: impl Into<String>, unit: &str, empty: impl Into<String>, field: Field<T>) -> AnyView {
-    number_input(Label::Shown(label.into()), unit.into(), empty.into(), field.through(T::shown, T::read))
+    number_input(
+        Label::Shown(label.into()),
+        unit.into(),
+        Signal::stored(empty.into()),
+        field.through(T::shown, T::read),
+    )
+}
+
+/// A field that shows, while it is empty, the value that stands in for it.
+pub fn number_or(label: &str, unit: &str, stand_in: Signal<String>, field: Field<Option<f64>>) -> AnyView {
+    number_input(Label::Shown(label.into()), unit.into(), stand_in, field)
 }
 
 /// The same in a table, where only a screen reader needs the label.
 pub fn number_cell(label: String, empty: String, field: Field<Option<f64>>) -> AnyView {
-    number_input(Label::Spoken(label), String::new(), empty, field)
+    number_input(Label::Spoken(label), String::new(), Signal::stored(empty), field)
 }
 
 enum Label {
@@ -124,7 +134,7 @@ enum Label {
     Spoken(String),
 }
 
-fn number_input(label: Label, unit: String, empty: String, Field { get, set }: Field<Option<f64>>) -> AnyView {
+fn number_input(label: Label, unit: String, empty: Signal<String>, Field { get, set }: Field<Option<f64>>) -> AnyView {
     let value = Memo::new(move |_| get());
     let input = NodeRef::<leptos::html::Input>::new();
     let refused = RwSignal::new(false);
@@ -148,7 +158,18 @@ fn number_input(label: Label, unit: String, empty: String, Field { get, set }: F
     let control = |id: String| {
         view! {
             <span class="control">
-                <input id=id.clone() node_ref=input type="text" inputmode="decimal" class="number" autocomplete="off" placeholder=empty aria-describedby=format!("{id}-unit") aria-invalid=move || refused.get().to_string() on:input=on_input />
+                <input
+                    id=id.clone()
+                    node_ref=input
+                    type="text"
+                    inputmode="decimal"
+                    class="number"
+                    autocomplete="off"
+                    placeholder=empty
+                    aria-describedby=format!("{id}-unit")
+                    aria-invalid=move || refused.get().to_string()
+                    on:input=on_input
+                />
                 <span id=format!("{id}-unit")>{unit}</span>
             </span>
         }
@@ -164,6 +185,31 @@ fn number_input(label: Label, unit: String, empty: String, Field { get, set }: F
         Label::Shown(label) => labelled(label, control, after),
         Label::Spoken(label) => view! { <div class="unlabelled">{labelled(label, control, after)}</div> }.into_any(),
     }
+}
+
+/// A list of numbers on one line. One that cannot be read counts as empty.
+pub fn numbers(label: &str, Field { get, set }: Field<Vec<f64>>) -> AnyView {
+    let values = Memo::new(move |_| get());
+    let draft = RwSignal::new(String::new());
+    Effect::new(move || {
+        let values = values.get();
+        if typed_numbers(&draft.read_untracked()).unwrap_or_default() != values {
+            draft.set(values.iter().map(f64::to_string).collect::<Vec<_>>().join(" "));
+        }
+    });
+    let on_input = move |event| {
+        draft.set(event_target_value(&event));
+        set(typed_numbers(&draft.read_untracked()).unwrap_or_default());
+    };
+    let is_refused = move || typed_numbers(&draft.read()).is_none();
+    let control = |id: String| {
+        let invalid = move || is_refused().to_string();
+        view! { <input id=id type="text" autocomplete="off" prop:value=draft aria-invalid=invalid on:input=on_input /> }
+            .into_any()
+    };
+    let refusal = || view! { <span class="refused">"Not a list of numbers, so it counts as empty."</span> };
+    let field = labelled(label.into(), control, (move || is_refused().then(refusal)).into_any());
+    view! { <div class="stacked">{field}</div> }.into_any()
 }
 
 pub fn slider(label: String, range: Span, Field { get, set }: Field<f64>) -> AnyView {

@@ -7,7 +7,7 @@ use crate::services::workspace::{Note, Workspace};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
-use workbench::project::Project;
+use workbench::project::{JointSet, Project};
 
 /// A move along the history.
 #[derive(Clone, Copy)]
@@ -73,11 +73,19 @@ impl Move {
 /// The pages on which two states of a project have different inputs.
 fn pages_that_differ(one: &Project, other: &Project) -> Vec<Route> {
     let is_renamed = one.name != other.name;
+    let in_sets = |differ: fn(&JointSet, &JointSet) -> bool| {
+        one.joints.all().zip(other.joints.all()).any(|((_, one), (_, other))| differ(one, other))
+    };
+    // The bar of sets is on every page of the joints.
+    let in_bar = one.joints.open_id() != other.joints.open_id()
+        || one.joints.all().count() != other.joints.all().count()
+        || in_sets(|a, b| a.name != b.name || a.strength.settings.orientation() != b.strength.settings.orientation());
+    let in_strength = in_bar || one.stress_unit != other.stress_unit || in_sets(|a, b| a.strength != b.strength);
     let differences = [
-        (Route::Profiles, one.joints.profiles != other.joints.profiles),
-        (Route::Profiles, one.joints.profile_detail != other.joints.profile_detail),
-        (Route::Surfaces, one.joints.surface != other.joints.surface),
-        (Route::Strength, one.joints.strength != other.joints.strength),
+        (Route::Profiles, in_bar || in_sets(|a, b| a.profiles != b.profiles || a.profile_detail != b.profile_detail)),
+        (Route::Surfaces, in_bar || in_sets(|a, b| a.surface != b.surface)),
+        (Route::Strength, in_strength),
+        (Route::Design, in_strength || one.factors != other.factors || in_sets(|a, b| a.adopted != b.adopted)),
         (Route::Study, one.study != other.study),
         (Route::Forecast, one.forecast != other.forecast),
         (Route::Projects, is_renamed),

@@ -11,6 +11,7 @@ impl Icon {
     pub const TRACE: Self = Self("M2 9l3-3 3 3 3-4 3 4 3-2 5 2M2 18l4-2 3 2 4-3 3 3 3-1 3 1");
     pub const SURFACE: Self = Self("M2 15l6-9 4 2 4-3 6 8-5 3-4-1-4 4zM8 6l5 9M16 5l-7 14");
     pub const ENVELOPE: Self = Self("M4 3v17h17M4 20c2-7 7-11 16-13");
+    pub const SLOPE: Self = Self("M2 20h20M3 20V5h8l8 15M3 9l13 5.5M3 14l12 6");
     pub const TUNNEL: Self = Self("M2 20h20M4 20v-8a8 8 0 0 1 16 0v8M9 20v-6a3 3 0 0 1 6 0v6");
     pub const RANKING: Self = Self("M4 3v18M4 7h8M4 12h12M4 17h16");
     pub const LENS: Self = Self("M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5L21 21");

@@ -25,12 +25,13 @@ mod tip;
 pub use basics::{alert, button, copy_button, folded, formula, hint, outcome, repeating_button, row, stack};
 pub use bench::{Bench, beside, group, onward, page_head};
 pub use chart::MapClick;
-pub use data_input::data_input;
+pub use data_input::{DataInput, data_input};
 pub use display::Display;
 
 pub use glossary::prose;
 pub use icon::Icon;
 pub use results::{Results, results};
+pub use select::select;
 pub use surface_view::surface_view;
 pub use table::pager;
 pub use tabs::{OpenTopics, Tab, tabs};

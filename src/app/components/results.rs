@@ -10,6 +10,7 @@ use crate::services::workspace::Workspace;
 use ::document::{Block, Document, Row};
 use base::Result;
 use leptos::prelude::*;
+use rock::strength::Sample;
 use std::sync::{Arc, LazyLock};
 use workbench::job::decode;
 use workbench::present::Shown;
@@ -32,6 +33,8 @@ pub struct Results {
     shown: RwSignal<Option<Arc<Document>>>,
     /// What the part offers to pick among, such as the names of the profiles.
     pub names: RwSignal<Vec<String>>,
+    /// The JRC that the part has worked from, and the profiles behind that.
+    pub roughness: RwSignal<Option<(f64, Option<Sample>)>>,
     /// The inputs have changed since it was made.
     stale: RwSignal<bool>,
     /// The failure or the cancelling that left no document.
@@ -57,6 +60,7 @@ impl Results {
         let results = Self {
             shown: RwSignal::default(),
             names: RwSignal::default(),
+            roughness: RwSignal::default(),
             stale: RwSignal::default(),
             ended,
 
@@ -78,7 +82,12 @@ impl Results {
             let pool = activity.pool(move |interim| decode::<Result<Shown>>(&interim).flatten().map_or((), show));
             activity.start(async move |_| parts::show(&pool, part).await.map(show));
         });
-        Effect::new(move || ended.get().map_or((), |_| results.shown.set(None)));
+        Effect::new(move || {
+            if ended.read().is_some() {
+                results.shown.set(None);
+                results.roughness.set(None);
+            }
+        });
         results
     }
 
@@ -86,6 +95,7 @@ impl Results {
         self.stale.set(false);
         self.shown.set(Some(Arc::new(output.document)));
         self.names.set(output.choices);
+        self.roughness.set(output.roughness);
     }
 
     /// The row that the user has picked in a table or a chart.

@@ -3,7 +3,7 @@
 use crate::components::{button, outcome, stack};
 use crate::route::Route;
 use crate::services::activity::Activity;
-use crate::services::assets;
+use crate::services::intake::is_among;
 use crate::services::workspace::Workspace;
 use base::Result;
 use leptos::prelude::*;
@@ -11,16 +11,6 @@ use rock::strength::JrcSource;
 use workbench::intake::Source;
 use workbench::job::Runner;
 use workbench::project::{HandOver, Kind, Project};
-
-/// Whether one of the open files has this one's name and content.
-async fn is_among(file: &Source, open: &[Source]) -> Result<bool> {
-    for namesake in open.iter().filter(|open| open.name == file.name) {
-        if assets::digest(&namesake.file.id).await? == assets::digest(&file.file.id).await? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
 
 /// Adds profiles to the open ones, which keep their labels. The same profiles are not added twice.
 async fn add_profiles(workspace: Workspace, added: Source) -> Result<()> {

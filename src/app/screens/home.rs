@@ -23,11 +23,11 @@ struct Job {
 const JOBS: [Job; 2] = [
     Job {
         title: "Rock joints",
-        about: "From roughness to shear strength",
+        about: "From roughness to design values",
         picture: Picture::Joint,
         start: Route::Profiles,
         steps: &[
-            (Example::Profiles, "JRC from traces."),
+            (Example::Profiles, "JRC of a road cut's three joint sets."),
             (Example::Scan, "Roughness in 3D."),
             (Example::ShearTests, "The envelope, c and φ."),
             (Example::JrcTable, "JRC by your own model."),

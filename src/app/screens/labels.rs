@@ -1,13 +1,12 @@
 //! The measured JRC of each profile, edited in a column beside the profiles.
 
+use super::members::listed_profiles;
 use crate::components::form::{Field, number_cell};
-use crate::components::{alert, outcome, pager, prose};
-use crate::services::activity::Activity;
+use crate::components::{alert, pager, prose};
 use crate::services::workspace::Workspace;
 use base::text::fixed;
 use leptos::prelude::*;
-use workbench::features::profiles::{Input, Labels, ListProfiles, Listed};
-use workbench::job::Runner;
+use workbench::features::profiles::Listed;
 
 /// A profile's row. `paste` takes cells from a spreadsheet, from this profile on.
 fn profile_row(profile: Listed, paste: impl Fn(String) + 'static) -> AnyView {
@@ -32,16 +31,8 @@ fn profile_row(profile: Listed, paste: impl Fn(String) + 'static) -> AnyView {
 
 pub fn view() -> AnyView {
     let workspace = Workspace::get();
-    let listing = Activity::new("Reading");
-    let profiles = RwSignal::new(Vec::<Listed>::new());
+    let (profiles, failure) = listed_profiles();
     let refusal = RwSignal::new(None::<String>);
-    let unlabelled = Memo::new(move |_| {
-        workspace.project.with(|project| Input { labels: Labels::default(), ..project.joints.profiles.clone() })
-    });
-    Effect::new(move || {
-        let input = unlabelled.get();
-        listing.start(async move |pool| pool.run(ListProfiles(input)).await.map(|listed| profiles.set(listed)));
-    });
     let paste = move |first: usize, cells: String| {
         let mut labels = workspace.project.with_untracked(|project| project.joints.profiles.labels.clone());
         let outcome = profiles.with_untracked(|profiles| labels.paste(&cells, profiles, first));
@@ -57,7 +48,7 @@ pub fn view() -> AnyView {
         shown.get().map(row).collect_view()
     };
     view! {
-        {outcome(listing)}
+        {failure}
         <div class="scroll labels">
             <table>
                 <caption>"Measured JRC of each profile"</caption>

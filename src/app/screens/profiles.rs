@@ -1,8 +1,8 @@
 //! The Profiles page.
 
 use super::hand_over::{hand_over, to_strength};
-use super::labels;
 use super::welcome::{Picture, welcome};
+use super::{labels, members};
 use crate::components::form::{check, derived, field, named_choice, number, when};
 use crate::components::{Bench, Results, Tab, button, data_input, group, hint, row, stack, tabs};
 use crate::route::Route;
@@ -33,10 +33,13 @@ fn preparation() -> AnyView {
 }
 
 fn measured_jrc() -> AnyView {
-    let as_study = |project: &Project| Some(HandOver::ProfilesAsStudy(project.joints.profiles.clone()));
+    let as_study = |project: &Project| {
+        let sets = project.titled_sets().into_iter().filter(|(_, _, set)| !set.profiles.sources.is_empty());
+        Some(HandOver::ProfilesAsStudy(sets.map(|(_, title, set)| (title, set.profiles.clone())).collect()))
+    };
     stack([
         hint(
-            "If you know the JRC of some profiles, from shear tests, type it here or paste a column of values. The profiles can then train a model of your own.",
+            "If you know the JRC of some profiles, from shear tests, type it here or paste a column of values. The labelled profiles of all sets can then train a model of your own.",
         ),
         labels::view(),
         row([hand_over("Start a JRC study", as_study, Kind::Study, Route::Study)]),
@@ -80,6 +83,7 @@ fn evidence(set: Results) -> AnyView {
         }),
         set.tab(Topic::Spread),
         set.tab(Topic::ProfileDetails),
+        Tab::new(Topic::Members, members::view),
         Tab::new(Topic::Labels, measured_jrc),
     ])
 }

@@ -2,7 +2,7 @@
 
 use super::hand_over::{hand_over, to_strength};
 use super::welcome::{Picture, welcome};
-use crate::components::form::{check, derived, field, number, when};
+use crate::components::form::{Field, check, derived, field, id_choice, number, when};
 use crate::components::{
     Bench, MapClick, Results, Tab, button, data_input, group, hint, row, stack, surface_view, tabs,
 };
@@ -17,6 +17,29 @@ use workbench::topic::Topic;
 
 fn is_open(project: &Project) -> bool {
     project.joints.surface.source.is_some()
+}
+
+/// The list of the set's scans once there are several, and the button that makes room for another.
+fn scans() -> AnyView {
+    let workspace = Workspace::get();
+    let list = || {
+        let titles =
+            |project: &Project| project.joints.titled_scans().into_iter().map(|(id, title, _)| (id, title)).collect();
+        let open = Field::new(
+            |project| project.joints.surface.open_id(),
+            |project, id| {
+                project.joints.surface.open(id);
+                project.joints.surface.retain_others(|scan| scan.source.is_some());
+            },
+        );
+        id_choice("Scan of this set", titles, open)
+    };
+    let add = move || workspace.edit(|project| project.joints.surface.add(Default::default()));
+    let is_measured = |project: &Project| project.joints.surface.source.as_ref().is_some_and(|scan| !scan.synthetic);
+    stack([
+        when(|project| project.joints.surface.all().count() > 1, list),
+        when(is_measured, move || row([button("Add another scan to this set", add)])),
+    ])
 }
 
 /// The crop's four edges, and what counts although it is in doubt.
@@ -91,7 +114,7 @@ fn flat_map(sections: Results) -> AnyView {
 
 /// Each section's JRC, and the button that sends them on.
 fn sections_tab(sections: Results) -> AnyView {
-    let as_profiles = |project: &Project| project.sections().map(HandOver::SectionsAsProfiles);
+    let as_profiles = |project: &Project| project.sections().map(Box::new).map(HandOver::SectionsAsProfiles);
     stack([
         sections.opening(|block| matches!(block, Block::Table(_)) || level(block) == Some(Level::Note)),
         row([hand_over("Send to Profiles", as_profiles, Kind::Profiles, Route::Profiles)]),
@@ -117,7 +140,7 @@ pub fn bench() -> Bench {
             Kind::Scan,
             "Open a scan of a joint: XYZ or CSV points, a matrix of heights, an ESRI grid, STL, PLY, OBJ, LAS or LAZ.",
         ),
-        inputs: when(is_open, || stack([section_fields(), preparation()])),
+        inputs: stack([scans(), when(is_open, || stack([section_fields(), preparation()]))]),
         answer: stack([
             welcome(|project| !is_open(project), Picture::Joint, promise),
             sections.headline(),

@@ -2,6 +2,7 @@
 
 use crate::components::form::derived;
 use crate::components::prose;
+use crate::route::Route;
 use leptos::prelude::*;
 use workbench::project::Project;
 
@@ -28,7 +29,9 @@ impl Picture {
 /// A picture, and what the page will give, for as long as the project `lacks` its data.
 pub fn welcome(lacks: fn(&Project) -> bool, picture: Picture, text: &'static str) -> AnyView {
     derived(lacks, move |lacks| {
-        let ways = "Drop a file anywhere on the page, paste cells from a spreadsheet, or try the example.";
+        let takes_files = Route::current().0.kind().is_some();
+        let ways = takes_files
+            .then_some("Drop a file anywhere on the page, paste cells from a spreadsheet, or try the example.");
         lacks.then(|| view! { <div class="welcome">{picture.view()} <p>{prose(text)}</p> <p class="hint">{ways}</p></div> }).into_any()
     })
 }

@@ -50,6 +50,16 @@ impl Intakes {
     }
 }
 
+/// Whether one of the open files has this one's name and content.
+pub async fn is_among(file: &Source, open: &[Source]) -> Result<bool> {
+    for namesake in open.iter().filter(|open| open.name == file.name) {
+        if assets::digest(&namesake.file.id).await? == assets::digest(&file.file.id).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 impl Intake {
     pub fn get(kind: Kind) -> Self {
         Intakes::get().of(kind)
@@ -140,30 +150,53 @@ impl Intake {
     }
 
     /// Opens files if they read, and otherwise keeps them with their problem.
-    async fn try_sources(self, sources: Vec<Source>, pool: Pool) -> Result<()> {
+    async fn try_sources(self, mut sources: Vec<Source>, pool: Pool) -> Result<()> {
         let kind = self.kind;
         let project = self.workspace.project;
         let needs = project.with_untracked(|project| project.needs(kind));
         let shown = Some(self.shown.get_value()).filter(|&place| place < sources.len()).unwrap_or(0);
         let inspection = pool.run(Inspect { kind, sources: sources.clone(), needs, shown }).await?;
         if inspection.problem.is_none() && project.with_untracked(|project| project.sources(kind) != sources) {
-            match project.with_untracked(|project| project.revise(kind, &sources)) {
-                Some(revise) => {
-                    let revised = pool.run(revise).await?;
-                    self.remark.set(revised.remark.clone());
-                    self.workspace.edit(|project| project.set_revised_sources(kind, sources.clone(), revised));
-                }
-                None => {
-                    self.remark.set(None);
-                    self.workspace.set_sources(kind, sources.clone());
-                }
-            }
+            let remark = self.open_sources(sources, &inspection.sets, &pool).await?;
+            self.remark.set(remark);
+            sources = project.with_untracked(|project| project.sources(kind).to_vec());
         }
         self.tried.set(Some((sources, inspection)));
         Ok(())
     }
 
-    /// The same for files that have just come. A newer copy of an open one starts from what was said about that.
+    /// Puts files that read into the project, and gives what the user should hear of that.
+    async fn open_sources(self, sources: Vec<Source>, sets: &[Vec<String>], pool: &Pool) -> Result<Option<String>> {
+        let Self { kind, workspace, .. } = self;
+        let mut remark = None;
+        match workspace.project.with_untracked(|project| project.revise(kind, &sources)) {
+            Some(revise) => {
+                let revised = pool.run(revise).await?;
+                remark.clone_from(&revised.remark);
+                workspace.edit(|project| project.set_revised_sources(kind, sources, sets, revised));
+            }
+            None => workspace.edit(|project| remark = project.open_files(kind, sources, sets)),
+        }
+        Ok(remark)
+    }
+
+    /// Tries the open files together with more. One that is open already is not taken twice.
+    async fn try_more_sources(self, more: Vec<Source>, pool: Pool) -> Result<()> {
+        let mut sources = self.open.get_untracked();
+        self.shown.set_value(sources.len());
+        for source in more {
+            ensure!(
+                !is_among(&source, &sources).await?,
+                Invalid,
+                "{} is in this set already, so nothing was added.",
+                source.name
+            );
+            sources.push(source);
+        }
+        self.try_sources(sources, pool).await
+    }
+
+    /// Tries files that have just come. A newer copy of an open one starts from what was said about that.
     async fn try_new_sources(self, sources: Vec<Source>, pool: Pool) -> Result<()> {
         self.shown.set_value(0);
         match self.workspace.project.with_untracked(|project| project.revise(self.kind, &sources)) {
@@ -172,14 +205,15 @@ impl Intake {
         }
     }
 
-    pub fn take_files(self, list: FileList) {
+    /// Takes files in place of the open ones, or if they `are_added`, beside them.
+    pub fn take_files(self, list: FileList, are_added: bool) {
         let files: Vec<_> = (0..list.length()).filter_map(|index| list.get(index)).collect();
         if files.is_empty() {
             return;
         }
         self.tried.update(|tried| drop(tried.take_if(|tried| tried.1.problem.is_some())));
         self.start(async move |pool| {
-            ensure!(files.len() == 1 || self.kind == Kind::Profiles, Invalid, "This page takes one file at a time.");
+            ensure!(files.len() == 1 || self.kind.is_shared(), Invalid, "This page takes one file at a time.");
             let read = async |file: &web_sys::File| {
                 self.kind.schema().limits.check_size(file.size() as u64)?;
                 Ok(Source::new(file.name(), assets::add(&browser::snapshot(file).await?.into())?))
@@ -194,7 +228,11 @@ impl Intake {
                     .await?,
                 );
             }
-            self.try_new_sources(sources, pool).await
+            if are_added {
+                self.try_more_sources(sources, pool).await
+            } else {
+                self.try_new_sources(sources, pool).await
+            }
         });
     }
 
@@ -239,7 +277,7 @@ impl Intake {
 
     /// Takes files to the page of another kind, and leaves this one as it was.
     fn send_to(self, kind: Kind, mut sources: Vec<Source>) {
-        sources.truncate(if kind == Kind::Profiles { sources.len() } else { 1 });
+        sources.truncate(if kind.is_shared() { sources.len() } else { 1 });
         sources.iter_mut().for_each(|source| source.answers.retain(|answer| matches!(answer, Answer::Sheet(_))));
         let other = Self::get(kind);
         Route::of(kind).go();

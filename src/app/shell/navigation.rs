@@ -5,7 +5,10 @@ use crate::route::Route::{self, *};
 use leptos::prelude::*;
 
 const GROUPS: [(&str, &[(Route, Icon)]); 4] = [
-    ("Joints", &[(Profiles, Icon::TRACE), (Surfaces, Icon::SURFACE), (Strength, Icon::ENVELOPE)]),
+    (
+        "Joints",
+        &[(Profiles, Icon::TRACE), (Surfaces, Icon::SURFACE), (Strength, Icon::ENVELOPE), (Design, Icon::SLOPE)],
+    ),
     ("Tunnels", &[(Forecast, Icon::TUNNEL)]),
     (
         "Models",

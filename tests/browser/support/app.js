@@ -39,7 +39,7 @@ export class App {
   tick = (label) => this.after(this.field(label).click());
   alert = () => this.page.getByRole("alert").first();
   main = () => this.page.locator("main");
-  choose = (files) => this.page.locator("input[type=file]").setInputFiles(files);
+  choose = (files) => this.page.locator("input[type=file]").first().setInputFiles(files);
   open = (files) => this.after(this.choose(files));
   figure = (label) => this.page.locator(`dt:text-is("${label}") + dd`).innerText();
   chart = (title) => this.page.locator("figure", { has: this.page.locator(`figcaption:has-text("${title}")`) }).first();

@@ -5,6 +5,7 @@ export const ROUTES = [
   "profiles",
   "surfaces",
   "strength",
+  "design",
   "study",
   "study/explore",
   "study/models",

@@ -27,7 +27,7 @@ fn fitted_jrc(tests: &[[f64; 2]], unit: &str, per_mpa: f64) -> f64 {
     let table = ResultTable::empty("")
         .number(format!("Normal stress ({unit})"), tests.iter().map(|test| test[0] * per_mpa))
         .number(format!("Shear stress ({unit})"), tests.iter().map(|test| test[1] * per_mpa));
-    let shown = page(Kind::ShearTests, &table, |project| Some(Part::Strength(project.strength_input())));
+    let shown = page(Kind::ShearTests, &table, |project| project.strength_part());
     figure(&shown, "Fitted JRC").parse().unwrap()
 }
 
@@ -54,12 +54,12 @@ proptest! {
     #[test]
     fn strength_scales_with_the_stresses_and_angles_do_not(jrc in 2.0..18.0f64, factor in 0.2..8.0f64) {
         let design = |factor: f64| {
-            let measured = Measured { jrc, spread: Some(1.0), length_m: 0.1, origin: String::new(), notices: Vec::new() };
+            let measured = Measured { jrc, sample: None, length_m: 0.1, origin: String::new(), notices: Vec::new() };
             let (jcs_mpa, jcs_sd_mpa) = (Some(80.0 * factor), Some(9.0 * factor));
             let settings = Settings { jcs_mpa, jcs_sd_mpa, friction_deg: Some(30.0), block_m: Some(2.0), ..Settings::default() };
             let design = Design::new(&measured, &settings).unwrap().unwrap();
             let line = MohrCoulomb::equivalent(Span::new(0.0, factor), |stress| design.joint.peak_mpa(stress));
-            [design.band_mpa(factor).low / factor, line.cohesion_mpa / factor, line.friction_deg]
+            [design.characteristic_mpa(factor) / factor, line.cohesion_mpa / factor, line.friction_deg]
         };
         all_near(&design(factor), &design(1.0), 1e-9);
     }

@@ -123,7 +123,7 @@ fn a_profile_may_have_as_many_points_as_the_limit() {
 fn on_both_pages(desk: &Desk, project: &mut Project, label: &str) -> [f64; 2] {
     let strength = &mut project.joints.strength.settings;
     (strength.jrc_source, strength.jcs_mpa, strength.friction_deg) = (JrcSource::Profiles, Some(100.0), Some(30.0));
-    let used = desk.show(Some(Part::Strength(project.strength_input()))).unwrap();
+    let used = desk.show(project.strength_part()).unwrap();
     [
         figure(&desk.show(project.profiles_part()).unwrap(), label).parse().unwrap(),
         column(&used, "Joint parameters", "Laboratory")[0],
@@ -150,7 +150,7 @@ fn a_set_has_one_jrc_of_its_plausible_and_comparable_profiles() {
     all_near(&on_both_pages(&desk, &mut project, "Mean JRC of 3 profiles"), &[mean(&each[..3]); 2], 0.05);
     project.set_sources(Kind::Profiles, vec![desk.table(&table(&traces[2..3]))]);
     assert_eq!(figure(&desk.show(project.profiles_part()).unwrap(), "JRC"), "–");
-    refused(desk.show(Some(Part::Strength(project.strength_input()))), &["no JRC", "absurd"]);
+    refused(desk.show(project.strength_part()), &["no JRC", "absurd"]);
 }
 
 #[test]
@@ -164,11 +164,11 @@ fn the_sections_of_a_scan_have_one_jrc_on_all_three_pages() {
     };
     assert!(figures[0].detail.starts_with("Toward 30°, as Profiles and Strength use it"));
     let on_surfaces = figure(&sections, "Mean JRC of 12 sections");
-    let sent = desk.local.now(HandOver::SectionsAsProfiles(project.sections().unwrap())).unwrap();
+    let sent = desk.local.now(HandOver::SectionsAsProfiles(project.sections().unwrap().into())).unwrap();
     project.set_sources(Kind::Profiles, vec![sent]);
     let [on_profiles, on_strength] = on_both_pages(&desk, &mut project, "Mean JRC of 12 profiles");
     project.joints.strength.settings.jrc_source = JrcSource::Scan;
-    let from_scan = desk.show(Some(Part::Strength(project.strength_input()))).unwrap();
+    let from_scan = desk.show(project.strength_part()).unwrap();
     near(column(&from_scan, "Joint parameters", "Laboratory")[0], on_strength, 1e-9);
     all_near(&[on_surfaces.parse().unwrap(), on_profiles], &[on_strength; 2], 0.05);
 }

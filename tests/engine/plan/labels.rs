@@ -32,7 +32,7 @@ fn from_tests(profiles: (&str, &[&str]), tests: (&str, &[&str])) -> Result<Strin
     let row = |k: usize| format!("{},1,{},100,30", tests.1[k], (30.0 + 2.0 * (5 + k) as f64).to_radians().tan());
     let text = table(&format!("{},Normal stress,Shear stress,JCS,φr", tests.0), tests.1.len(), row);
     project.set_sources(Kind::ShearTests, vec![desk.file("t.csv", text)]);
-    let found = desk.local.now(LabelsFromTests(project.strength_input(), project.joints.profiles.clone()))?;
+    let found = desk.local.now(LabelsFromTests(project.joints.strength_input(), project.joints.profiles.clone()))?;
     project.joints.profiles.labels = found.labels;
     Ok(labelled(&desk, &project))
 }
@@ -42,9 +42,10 @@ fn tests_label_the_profiles_of_their_specimen() {
     let nested = ("Specimen,Profile", &["1,1", "1,2", "2,1", "2,2"][..]);
     assert_eq!(from_tests(nested, ("Specimen", &["2", "1"])).unwrap(), "1/1=6 1/2=6 2/1=5 2/2=5");
     assert_eq!(from_tests(nested, ("Test", &["2", "1"])).unwrap(), "1/1=6 1/2=6 2/1=5 2/2=5");
-    assert_eq!(from_tests(nested, ("Test,Specimen", &["1,2", "2,2"])).unwrap(), "2/1=5.5 2/2=5.5");
+    // A second test on a specimen is a later stage, on a surface that is worn.
+    assert_eq!(from_tests(nested, ("Test,Specimen", &["1,2", "2,2"])).unwrap(), "2/1=5 2/2=5");
     let by_both = ("Specimen,Test", &["1,1", "1,2", "2,1", "3,2"][..]);
-    assert_eq!(from_tests(("Profile", &["1", "2"]), by_both).unwrap(), "1=5.5 2=7");
+    assert_eq!(from_tests(("Profile", &["1", "2"]), by_both).unwrap(), "1=5 2=7");
     let names = ["1.1", "1.10", "01", "1", "1A"];
     for heading in ["Specimen", "Test"] {
         assert_eq!(from_tests(("Profile", &names), (heading, &names)).unwrap(), "1.1=5 1.10=6 01=7 1=8 1A=9");

@@ -17,7 +17,7 @@ fn open(desk: &Desk, project: &mut Project, kind: Kind, source: Source) -> Optio
     let sources = desk.local.now(revise).unwrap().sources;
     let revised = desk.local.now(project.revise(kind, &sources).unwrap()).unwrap();
     let remark = revised.remark.clone();
-    project.set_revised_sources(kind, sources, revised);
+    project.set_revised_sources(kind, sources, &[], revised);
     remark
 }
 

@@ -50,6 +50,8 @@ pub enum Shape {
     Small,
     /// x is degrees anticlockwise from the right, and y is the radius.
     Polar,
+    /// x is the dip direction of a plane and y its dip. Its pole is drawn, in equal area on the lower hemisphere.
+    Stereonet,
 }
 
 /// Points that are drawn in one style and share an entry in the legend.
@@ -313,6 +315,7 @@ impl Chart {
         let plot = match (self.shape, self.y.categories.len() as u32) {
             (Shape::Small, _) => 180,
             (Shape::Tall, _) => width.clamp(320, if self.x.panels.is_empty() { 560 } else { 680 }),
+            (Shape::Stereonet, _) => 320,
             (Shape::Polar, _) => width.clamp(300, 400),
             (Shape::Wide, 0) if self.field.is_some() => (width * 2 / 3).clamp(280, 400),
             (_, 0) => 320,

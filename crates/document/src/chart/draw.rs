@@ -8,6 +8,7 @@ use super::marks::{self, colour_of};
 use super::names::{shorten, shorten_all, width_of};
 use super::palette::Theme;
 use super::pen::{Pen, drawn};
+use super::round;
 use super::view::View;
 use base::Result;
 use base::stats::{Span, linspace};
@@ -39,15 +40,20 @@ fn paint<B: DrawingBackend>(pen: Pen<B>, chart: &Chart, view: View, titled: bool
     }
     let top = legend(&pen, chart, width, if titled { 24.0 } else { 0.0 })?;
     let frame = match chart.shape {
-        Shape::Polar => grid::polar(&pen, chart, view, [width, height], top)?,
+        Shape::Polar => round::polar(&pen, chart, view, [width, height], top)?,
+        Shape::Stereonet => round::stereonet(&pen, chart, view, [width, height], top)?,
         _ => grid::axes(&pen, chart, view, [width, height], top)?,
     };
     if let Some(field) = &chart.field {
         marks::cells(&pen, &frame, field)?;
     }
-    let is_crowded = chart.shape == Shape::Small || !chart.x.panels.is_empty();
+    let dot_radius = match chart.shape {
+        Shape::Stereonet => 5.5,
+        _ if chart.shape == Shape::Small || !chart.x.panels.is_empty() => 2.0,
+        _ => 3.0,
+    };
     for series in &chart.series {
-        marks::series(&pen, &frame, series, if is_crowded { 2.0 } else { 3.0 })?;
+        marks::series(&pen, &frame, series, dot_radius)?;
     }
     drawn(pen.area.present())?;
     Ok(frame)

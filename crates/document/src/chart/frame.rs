@@ -15,7 +15,32 @@ pub struct Frame {
     /// The pixels outside which no data are drawn, from the left and from the top.
     pub(super) window: [Span; 2],
     pub(super) log: [bool; 2],
-    pub(super) polar: bool,
+    pub(super) projection: Projection,
+}
+
+/// How a point of the data comes to lie in the plane.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Projection {
+    /// As it is.
+    Flat,
+    /// From degrees anticlockwise from the right, and a radius.
+    Polar,
+    /// From the dip direction and the dip of a plane to its pole, in a circle of radius 1 with north up.
+    Pole,
+}
+
+impl Projection {
+    fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let (sin, cos) = match self {
+            Self::Flat => return [x, y],
+            Self::Polar | Self::Pole => x.to_radians().sin_cos(),
+        };
+        if matches!(self, Self::Polar) {
+            return [y * cos, y * sin];
+        }
+        let radius = std::f64::consts::SQRT_2 * (y / 2.0).to_radians().sin();
+        [-radius * sin, -radius * cos]
+    }
 }
 
 impl Frame {
@@ -25,8 +50,8 @@ impl Frame {
     }
 
     /// Where a point of the data is drawn, counted from the top left corner.
-    pub fn pixel(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let [x, y] = if self.polar { [y * x.to_radians().cos(), y * x.to_radians().sin()] } else { [x, y] };
+    pub fn pixel(&self, point: [f64; 2]) -> [f64; 2] {
+        let [x, y] = self.projection.apply(point);
         let along = |axis: usize, value: f64| self.place(axis, if self.log[axis] { value.log10() } else { value });
         [along(X, x), along(Y, y)]
     }
@@ -68,7 +93,7 @@ impl Chart {
     /// Whether zooming narrows x alone. So it does for bars, and for a line, which would soon leave the view.
     fn zooms_along_x(&self) -> bool {
         let runs_along_x = |mark: &Mark| matches!(mark, Mark::Line | Mark::Trace | Mark::Band | Mark::Columns(_));
-        let is_plane = self.true_scale || self.field.is_some() || self.shape == Shape::Polar;
+        let is_plane = self.true_scale || self.field.is_some() || matches!(self.shape, Shape::Polar | Shape::Stereonet);
         let leads_with_line = self.data().next().is_some_and(|series| runs_along_x(&series.mark));
         !is_plane && (leads_with_line || !self.y.categories.is_empty())
     }

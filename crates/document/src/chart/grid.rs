@@ -1,14 +1,13 @@
-//! Lays out and draws a chart's axes, or the spokes and rings of a polar one.
+//! Lays out and draws a chart's axes.
 
 use super::axis::{Axis, X, Y};
-use super::clip;
 use super::data::Chart;
-use super::frame::Frame;
+use super::frame::{Frame, Projection};
 use super::names::{shorten, shorten_all, width_of};
 use super::pen::Pen;
 use super::view::View;
 use base::Result;
-use base::stats::{Span, linspace};
+use base::stats::Span;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -45,7 +44,8 @@ fn lay_out(chart: &Chart, view: View, [width, height]: [f64; 2], top: f64) -> Fr
         let upright = if chart.y.categories.is_empty() { Span::new(bottom, top) } else { Span::new(top, bottom) };
         let pixels = [Span::new(left, right), upright];
         let window = [Span::new(left - 0.1, right + 0.1), Span::new(top - 0.1, bottom + 0.1)];
-        let mut frame = Frame { pixels, ranges: whole, window, log: [chart.x.log, chart.y.log], polar: false };
+        let mut frame =
+            Frame { pixels, ranges: whole, window, log: [chart.x.log, chart.y.log], projection: Projection::Flat };
         if chart.true_scale {
             frame.equalise();
         }
@@ -144,31 +144,4 @@ fn y_ticks<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, frame: &Frame) -> Res
         pen.label(note, [right + 8.0, frame.place(Y, f64::from(category))], HPos::Left)?;
     }
     Ok(())
-}
-
-/// Draws the spokes and rings below `top`, and returns the frame for the data.
-pub fn polar<B: DrawingBackend>(pen: &Pen<B>, chart: &Chart, view: View, size: [f64; 2], top: f64) -> Result<Frame> {
-    let [width, height] = size;
-    let radius = chart.y.clone().from_zero().range(chart.extent(Y)).high;
-    let pixels = [Span::new(40.0, width - 40.0), Span::new(height - 44.0, top + 18.0)];
-    let window = [Span::new(0.0, width), Span::new(top - 4.0, height - 20.0)];
-    let mut frame = Frame { pixels, ranges: [Span::new(-radius, radius); 2], window, log: [false; 2], polar: true };
-    frame.equalise();
-    frame.ranges = chart.ranges_in(view, frame.ranges);
-    let rule = |points: Vec<[f64; 2]>, text: &str, text_at: [f64; 2]| {
-        let pixels: Vec<_> = points.into_iter().map(|point| frame.pixel(point)).collect();
-        for run in clip::line(&pixels, window).split(clip::is_break) {
-            pen.path(run, pen.theme.grid().into(), 1.0)?;
-        }
-        let at = frame.pixel(text_at);
-        if frame.shows(at) { pen.label(text, at, HPos::Center) } else { Ok(()) }
-    };
-    for angle in (0..12).map(|i| f64::from(i) * 30.0) {
-        rule(vec![[angle, 0.0], [angle, radius]], &format!("{angle}°"), [angle, 1.11 * radius])?;
-    }
-    for (at, text) in chart.y.ticks(Span::new(0.0, radius), 6) {
-        rule(linspace(0.0, 360.0, 73).into_iter().map(|angle| [angle, at]).collect(), &text, [75.0, at])?;
-    }
-    pen.label(&chart.y.label, [width / 2.0, height - 9.0], HPos::Center)?;
-    Ok(frame)
 }

@@ -14,6 +14,7 @@ mod names;
 mod palette;
 mod pen;
 mod pointing;
+mod round;
 mod thin;
 mod view;
 

@@ -18,9 +18,9 @@ pub struct SetJrc<'a> {
 
 impl<'a> SetJrc<'a> {
     /// Sets aside implausible values unless they are to count, and straight-edge values where others are from Z2.
-    pub fn of(analyses: &'a [Analysis], count_implausible: bool) -> Self {
+    pub fn of(analyses: impl IntoIterator<Item = &'a Analysis>, count_implausible: bool) -> Self {
         let (plausible, implausible): (Vec<_>, Vec<_>) =
-            analyses.iter().partition(|analysis| count_implausible || PLAUSIBLE.contains(analysis.headline_jrc()));
+            analyses.into_iter().partition(|analysis| count_implausible || PLAUSIBLE.contains(analysis.headline_jrc()));
         let (by_z2, by_edge): (Vec<_>, Vec<_>) =
             plausible.into_iter().partition(|analysis| analysis.headline != STRAIGHT_EDGE);
         match by_z2.is_empty() {

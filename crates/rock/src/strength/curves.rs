@@ -1,11 +1,15 @@
-//! Finds the tests in a table that has every reading of each, and their peaks.
+//! Finds the tests in a table that has every reading of each, with their peaks and residuals.
 
+use base::stats::mean;
 use std::ops::Range;
 
 /// A curve has at least this many readings.
 const FEWEST_READINGS: usize = 5;
 /// From one reading of a stage to the next, the normal stress changes by less than this share.
 const STAGE_STEP: f64 = 0.15;
+
+/// The two halves of a residual stretch differ by less than this share.
+const SETTLED: f64 = 0.05;
 
 /// One reading of a direct shear test.
 #[derive(Clone, Copy)]
@@ -55,11 +59,39 @@ fn is_curve(stage: &[Reading]) -> bool {
     stage.len() >= FEWEST_READINGS && (is_displaced || is_loaded)
 }
 
-/// The index of the peak of each curve. `None` unless most of the readings lie on curves.
-pub fn peaks(readings: &[Reading]) -> Option<Vec<usize>> {
+/// The readings of one test.
+pub struct Curve {
+    /// Their places among all readings.
+    pub readings: Range<usize>,
+    /// The place of the highest.
+    pub peak: usize,
+    /// The shear stress that it settles at. `None` if it ends at its peak, or is still falling.
+    pub residual_mpa: Option<f64>,
+}
+
+/// The mean shear stress over the last fifth of the displacement, or of the readings where that is not known.
+fn residual_mpa(curve: &[Reading]) -> Option<f64> {
+    let along = |at: usize| {
+        let displacement = (curve[at].displacement_mm - curve[0].displacement_mm).abs();
+        if displacement.is_finite() { displacement } else { at as f64 }
+    };
+    let farthest = (0..curve.len()).max_by(|&a, &b| along(a).total_cmp(&along(b)))?;
+    // Readings after the farthest are of unloading.
+    let start = (0..farthest).rfind(|&at| along(at) < 0.8 * along(farthest))? + 1;
+    let tail: Vec<f64> = curve[start.min(farthest - 1)..=farthest].iter().map(|reading| reading.shear_mpa).collect();
+    let (earlier, later) = tail.split_at(tail.len() / 2);
+    let has_settled = (mean(earlier) - mean(later)).abs() < SETTLED * mean(&tail);
+    (peak(curve) < start && has_settled).then(|| mean(&tail))
+}
+
+/// The curves among the readings. `None` unless most of the readings lie on curves.
+pub fn curves(readings: &[Reading]) -> Option<Vec<Curve>> {
     let curves: Vec<Range<usize>> =
         stages(readings).into_iter().filter(|stage| is_curve(&readings[stage.clone()])).collect();
     let on_curves: usize = curves.iter().map(Range::len).sum();
-    (2 * on_curves > readings.len())
-        .then(|| curves.into_iter().map(|curve| curve.start + peak(&readings[curve])).collect())
+    let curve = |places: Range<usize>| {
+        let own = &readings[places.clone()];
+        Curve { peak: places.start + peak(own), residual_mpa: residual_mpa(own), readings: places }
+    };
+    (2 * on_curves > readings.len()).then(|| curves.into_iter().map(curve).collect())
 }

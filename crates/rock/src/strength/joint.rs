@@ -30,11 +30,15 @@ fn tan(degrees: f64) -> f64 {
     degrees.to_radians().tan()
 }
 
+/// The roughness part of the friction angle, given log10(JCS/σn). It is gone once the stress passes JCS.
+pub(super) fn roughness_deg(joint: &Joint, decades: f64) -> f64 {
+    let uncapped = if joint.jrc == 0.0 { 0.0 } else { joint.jrc * decades.max(0.0) };
+    uncapped.min(CAP_DEG - joint.friction_deg)
+}
+
 impl Joint {
-    /// The roughness part of the friction angle, which is gone once the stress passes JCS.
     fn roughness_deg(&self, normal_mpa: f64) -> f64 {
-        let uncapped = if self.jrc == 0.0 { 0.0 } else { self.jrc * (self.jcs_mpa / normal_mpa).log10().max(0.0) };
-        uncapped.min(CAP_DEG - self.friction_deg)
+        roughness_deg(self, (self.jcs_mpa / normal_mpa).log10())
     }
 
     /// Whether the total friction angle is held at its limit of 70° at this stress.
@@ -89,6 +93,11 @@ impl Joint {
 }
 
 impl MohrCoulomb {
+    /// The shear strength at a normal stress.
+    pub fn at(self, normal_mpa: f64) -> f64 {
+        self.cohesion_mpa + normal_mpa * tan(self.friction_deg)
+    }
+
     /// The least-squares line through an envelope over a range of normal stress.
     pub fn equivalent(range_mpa: Span, envelope: impl Fn(f64) -> f64) -> Self {
         let normal = linspace(range_mpa.low, range_mpa.high, 101);

@@ -1,20 +1,27 @@
 //! Direct shear tests, and the JRC that they show.
 
-use super::joint::{CAP_DEG, Joint};
+use super::joint::{CAP_DEG, Joint, MohrCoulomb};
 use crate::roughness::equations::{PLAUSIBLE, SCALE};
-use base::stats::{Span, linspace, minimise, order};
+use base::linalg::dot;
+use base::stats::{Line, Span, linspace, minimise, order};
 
 /// The peak of one direct shear test, at one normal stress.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ShearTest {
     /// What tables and charts call it.
     pub name: String,
     /// The specimen that was sheared, where the table names it.
     pub specimen: Option<String>,
+    /// Which shearing of its specimen it is, from 1. Only the first meets a fresh surface.
+    pub stage: usize,
     /// The normal stress σn.
     pub normal_mpa: f64,
     /// The peak shear stress τ.
     pub shear_mpa: f64,
+    /// The shear stress that is left after a long displacement, where that is known.
+    pub residual_mpa: Option<f64>,
+    /// The shear stress against the displacement in mm. Empty unless the table has every reading.
+    pub curve: Vec<[f64; 2]>,
     /// The joint wall's compressive strength, where the table gives it.
     pub jcs_mpa: Option<f64>,
     /// The intact rock's compressive strength, where the table gives it.
@@ -65,7 +72,7 @@ impl Flag {
 pub struct BackAnalysis {
     /// With the back-calculated JRC, or NaN where there is none.
     pub joint: Joint,
-    /// A flagged test stays out of the fit.
+    /// A flagged test stays out of the fit, unless the user ticks it in.
     pub flag: Option<Flag>,
 }
 
@@ -104,10 +111,22 @@ impl ShearTest {
     }
 }
 
-/// The one JRC from 0 to 20 that fits the unflagged tests best in shear stress, each with its own JCS and φr, and
-/// its RMSE.
-pub fn fit_jrc(tests: &[ShearTest], analyses: &[BackAnalysis]) -> Option<(f64, f64)> {
-    let sound: Vec<_> = tests.iter().zip(analyses).filter(|(_, analysis)| analysis.flag.is_none()).collect();
+/// The least-squares line through pairs of normal and shear stress, and through the origin where c would be negative.
+///
+/// `None` unless they are at two stresses or more, and rise with them.
+pub fn fit_line(points: &[[f64; 2]]) -> Option<MohrCoulomb> {
+    let (normal, shear): (Vec<f64>, Vec<f64>) = points.iter().map(|&[normal, shear]| (normal, shear)).unzip();
+    let stresses = Span::of(normal.iter().copied());
+    let mut line = Line::fit(&normal, &shear);
+    if line.intercept < 0.0 {
+        line = Line { slope: dot(&normal, &shear) / dot(&normal, &normal), intercept: 0.0 };
+    }
+    let is_determined = stresses.width() > 0.1 * stresses.high && line.slope > 0.0;
+    is_determined.then(|| MohrCoulomb { cohesion_mpa: line.intercept, friction_deg: line.slope.atan().to_degrees() })
+}
+
+/// The one JRC from 0 to 20 that fits some tests best in shear stress, each with its own JCS and φr, and its RMSE.
+pub fn fit_jrc(sound: &[(&ShearTest, &BackAnalysis)]) -> Option<(f64, f64)> {
     if sound.is_empty() {
         return None;
     }

@@ -15,3 +15,5 @@ pub const PROFILE_POINTS: usize = 2_000_000;
 
 /// The most sections of a tunnel drive.
 pub const SECTIONS: usize = 10_000;
+/// Joint sets in one file.
+pub const JOINT_SETS: usize = 100;

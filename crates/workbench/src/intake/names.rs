@@ -44,7 +44,8 @@ impl Claim {
     /// The claim of a name to one role.
     fn of_name(name: &str, role: Role) -> Option<Self> {
         let all = words(name);
-        let qualifies = |word: &str| MEASURED.contains(&word) || (role.is_stress() && word == "peak");
+        let qualifies =
+            |word: &str| MEASURED.contains(&word) || (role.is_stress() && role != Role::Residual && word == "peak");
         // "Joint" names specimens, and "Joint angle" does not.
         let is_noise = |word: &str| !role.is_label() && (qualifies(word) || FILLERS.contains(&word) || word == "angle");
         let kept: String = all.iter().filter(|word| !is_noise(word)).map(String::as_str).collect();

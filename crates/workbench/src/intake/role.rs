@@ -42,6 +42,8 @@ roles! {
         "label stage case no nr number row index sn pin pinno point pointno pt";
     Specimen "Specimen" "", "specimen",
         "specimenid specimenno specimenname sample sampleid sampleno samplename jointid borehole", "joint group";
+    Set "Set" "", "set jointset", "setname setid setno jointsetname jointsetid family jointfamily discontinuityset", "";
+    Stage "Stage" "", "stage", "stageno stagenumber teststage shearstage loadstage", "";
     Class "Colour by" "", "", "", "";
     X "x" "mm", "x", "xcoordinate xcoord xposition distance position easting", "length dist pos east e";
     Y "y" "mm", "y", "ycoordinate ycoord yposition northing", "north n";
@@ -77,6 +79,9 @@ roles! {
     NormalStress "Normal stress" "MPa", "normalstress σn", "sigman normal effectivenormalstress", "sn sigma σ";
     ShearStress "Shear stress" "MPa", "shearstress τ",
         "shearstrength τp τmax tau taup taumax maxshearstress maximumshearstress shearstressmax shear", "peak";
+    Residual "Residual stress" "MPa", "residualshearstress τr",
+        "residualstress residualshearstrength residualstrength residualshear shearstressresidual taur taures tauresidual τres",
+        "residual";
     Displacement "Shear displacement" "mm", "sheardisplacement",
         "horizontaldisplacement sheardisp horizontaldisp displacement", "";
     Jcs "JCS" "MPa", "jcs", "jointwallcompressivestrength wallstrength", "";
@@ -150,7 +155,7 @@ impl Role {
             Self::Dpw => (0.005, 15.0),
             Self::Bts => (0.05, 70.0),
             Self::Rop => (0.05, 15.0),
-            Self::NormalStress | Self::ShearStress => (0.001, 99.0),
+            Self::NormalStress | Self::ShearStress | Self::Residual => (0.001, 99.0),
             Self::Friction => (5.0, 60.0),
             _ => return None,
         };
@@ -169,9 +174,9 @@ impl Role {
         }
     }
 
-    /// Whether it is one of the two stresses of a shear test.
+    /// Whether it is one of the stresses of a shear test.
     pub fn is_stress(self) -> bool {
-        matches!(self, Self::NormalStress | Self::ShearStress)
+        matches!(self, Self::NormalStress | Self::ShearStress | Self::Residual)
     }
 
     /// Whether it marks what a study predicts.
@@ -194,6 +199,6 @@ impl Role {
 
     /// Whether the column's cells are names, not measurements.
     pub fn is_label(self) -> bool {
-        matches!(self, Self::Name | Self::Specimen | Self::Class)
+        matches!(self, Self::Name | Self::Specimen | Self::Set | Self::Stage | Self::Class)
     }
 }

@@ -2,10 +2,11 @@
 
 use super::answer::Answer;
 use super::role::Role;
+use super::share::{Rows, Share};
 use super::source::{Made, Origin, Source};
 use super::variable::{ReadFrom, Variable};
 use crate::job::{Asset, Raw};
-use crate::saved::{saved_enum, saved_struct};
+use crate::saved::{saved_enum, saved_settings, saved_struct};
 use base::DecimalMark;
 use base::stats::Span;
 
@@ -17,8 +18,14 @@ saved_struct! {
         synthetic: bool,
         origin: Option<Origin>,
         made: Made,
+        #[serde(default)]
+        share: Share,
     }
 }
+
+saved_settings! { Share as SavedShare { rows: Rows, moved_in: Vec<String>, moved_out: Vec<String> } }
+
+saved_enum! { Rows as SavedRows { All, OfSet(name: String), None } }
 
 saved_enum! { Made as SavedMade { AsFile, ByPasting, ByEditing } }
 
@@ -48,7 +55,7 @@ saved_enum! {
     Role as SavedRole {
         Unused, Input, Target, Name, Specimen, Class, X, Y, Height, Chainage, From, To, Bi, Ucs, Alpha, Dpw, Bts, Rop,
         Dip, DipDirection, Bearing, Z2, Rp, Sf, Iave, Sdi, Sdh, Rave, Rmax, Jrc, Interval, SlopeGain, NormalStress,
-        ShearStress, Displacement, Jcs, Friction,
+        ShearStress, Displacement, Jcs, Friction, Set, Stage, Residual,
     }
 }
 

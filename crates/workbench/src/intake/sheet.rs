@@ -1,6 +1,7 @@
 //! A table whose columns have roles and units.
 
 use super::answer::{Answer, said};
+
 use super::names::Evidence;
 use super::plan::{Planned, holder, plan};
 use super::role::Role;
@@ -8,10 +9,10 @@ use super::schema::Schema;
 use super::source::Source;
 use super::units::{ColumnUnit, Wanted};
 use crate::job::Context;
-use base::text::{count, list, significant};
+use base::text::{count, fold, list, significant};
 use base::{Choice, Error, Notice, NoticeKind, Result, error};
 use formats::{Reading, Table};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 /// A table read by a schema. Its methods take a column as `at`, an index into the table's columns.
@@ -33,7 +34,7 @@ pub fn read_table(bytes: &[u8], answers: &[Answer], schema: &Schema) -> Result<T
         may_be_grid: schema.may_be_grid,
         may_be_turned: schema.may_be_turned,
         check_shape: &|rows, columns| schema.limits.check_shape(rows, columns),
-        holds_names: |heading| Role::recognise(&heading.name, &[Role::Name, Role::Specimen]).is_some(),
+        holds_names: |heading| Role::recognise(&heading.name, &[Role::Name, Role::Specimen, Role::Set]).is_some(),
         holds_positions: |heading| {
             Role::of_heading(heading, &[Role::X]).is_some() && !heading.eq_ignore_ascii_case("e")
         },
@@ -131,6 +132,22 @@ impl Sheet {
             given.filter(|label| !label.is_empty()).unwrap_or_else(|| fallback(row))
         };
         (0..self.rows()).map(label).collect()
+    }
+
+    /// Each row's joint set, if a column names any. A blank cell continues the one above.
+    pub fn sets(&self) -> Option<Vec<Rc<str>>> {
+        let column = &self.table.columns[self.find(Role::Set)?];
+        let first = (0..self.rows()).map(|row| column.label(row)).find(|name| !name.is_empty())?;
+        // Whatever its capitals and spaces, a name stands for the set as it was first written.
+        let mut known = HashMap::from([(fold(&first), Rc::<str>::from(first.as_str()))]);
+        let mut current = known[&fold(&first)].clone();
+        let mut set_of = |name: String| {
+            if !name.is_empty() && *name != *current {
+                current = known.entry(fold(&name)).or_insert_with(|| name.as_str().into()).clone();
+            }
+            current.clone()
+        };
+        Some((0..self.rows()).map(|row| set_of(column.label(row))).collect())
     }
 
     /// For each row, the first of its specimen, where that is named only once as merged cells leave it in CSV.

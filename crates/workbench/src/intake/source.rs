@@ -2,6 +2,7 @@
 
 use super::answer::Answer;
 use super::role::Role;
+use super::share::Share;
 use crate::job::{Asset, Context, Raw};
 use base::text::fold;
 use base::units::Unit;
@@ -24,6 +25,8 @@ pub struct Source {
     pub origin: Option<Origin>,
     /// How its content came to be.
     pub made: Made,
+    /// What the joint set that holds it takes from it.
+    pub share: Share,
 }
 
 /// How the content of a source came to be.
@@ -49,13 +52,26 @@ pub enum Origin {
 impl Source {
     /// A user's own file, about which nothing has been said yet.
     pub fn new(name: impl Into<String>, file: Asset<Raw>) -> Self {
-        Self { name: name.into(), file, answers: Vec::new(), synthetic: false, origin: None, made: Made::AsFile }
+        Self {
+            name: name.into(),
+            file,
+            answers: Vec::new(),
+            synthetic: false,
+            origin: None,
+            made: Made::AsFile,
+            share: Share::default(),
+        }
     }
 
     /// A table that Rockbench has made, as a file that a page can open.
     pub fn of_table(name: &str, table: &ResultTable, synthetic: bool, context: &Context) -> Result<Self> {
         let file = context.store_file(table.to_csv()?)?;
         Ok(Self { synthetic, ..Self::new(name, file) })
+    }
+
+    /// The same file, with all that is in it.
+    pub fn whole(&self) -> Self {
+        Self { share: Share::default(), ..self.clone() }
     }
 
     /// Adds an answer, and drops those that it makes meaningless.

@@ -10,11 +10,13 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::any::{Any, type_name};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::num::NonZero;
 use std::rc::Rc;
 
 /// Recent work is kept up to this many bytes of the assets that it was made from, and this many pieces.
 const MEMORY_BYTES: usize = 48 << 20;
 const MEMORY_PIECES: usize = 64;
+const SMALL_PIECES: NonZero<usize> = NonZero::new(256).unwrap();
 /// A worker is large from this many bytes of memory on.
 const LARGE_WORKER_BYTES: u64 = 200 << 20;
 /// What a worker remembers is little if its memory is this many times as large.
@@ -36,6 +38,9 @@ pub trait Host {
     }
 }
 
+/// The name of a value's type, and the encoded key that it was made for.
+type Key = (&'static str, Vec<u8>);
+
 struct Remembered {
     value: Rc<dyn Any>,
     weight: usize,
@@ -46,8 +51,10 @@ struct Remembered {
 /// A worker's storage and memory, which last from one job to the next.
 pub struct Context {
     host: Rc<dyn Host>,
-    /// By the name of the value's type and the encoded key.
-    memory: RefCell<LruCache<(&'static str, Vec<u8>), Remembered>>,
+    /// Recent work.
+    memory: RefCell<LruCache<Key, Remembered>>,
+    /// The same for small values, whose weight does not count.
+    small: RefCell<LruCache<Key, Rc<dyn Any>>>,
     /// Bytes of assets used so far, read or remembered. Its growth while a value is made is that value's weight.
     used: Cell<usize>,
     quiet: Cell<bool>,
@@ -60,6 +67,7 @@ impl Context {
         Self {
             host,
             memory: RefCell::new(LruCache::unbounded()),
+            small: RefCell::new(LruCache::new(SMALL_PIECES)),
             used: Cell::new(0),
             quiet: Cell::new(false),
             sharing: RefCell::default(),
@@ -74,7 +82,7 @@ impl Context {
     }
 
     /// Runs work without passing on its progress or its interim output.
-    pub(super) fn quietly<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn quietly<T>(&self, work: impl FnOnce() -> T) -> T {
         let was_quiet = self.quiet.replace(true);
         let output = work();
         self.quiet.set(was_quiet);
@@ -161,6 +169,15 @@ impl Context {
         let value = piece.value.clone();
         self.memory.borrow_mut().put(key, piece);
         value.downcast().map_err(|_| error!(Platform, "Remembered work has the wrong type. Reload the page."))
+    }
+
+    /// The same for a value of a few kilobytes, which is kept however large the files behind it are.
+    pub fn remember_small<T: 'static>(&self, key: &impl Serialize, make: impl FnOnce() -> Result<T>) -> Result<Rc<T>> {
+        let key = (type_name::<T>(), encode(key)?);
+        let known = self.small.borrow_mut().get(&key).cloned().and_then(|value| value.downcast().ok());
+        let value = known.map_or_else(|| make().map(Rc::new), Ok)?;
+        self.small.borrow_mut().put(key, value.clone());
+        Ok(value)
     }
 
     /// Whether the worker has grown large for work that it does not remember, such as a file that was refused.

@@ -1,21 +1,24 @@
 //! The bundled examples. All are generated from a seed, and every result says that they are synthetic.
 
+use super::joint_set::JointSet;
 use super::kind::Kind;
 use super::state::Project;
+use crate::features::strength::StressUnit;
 use crate::features::{forecast, profiles, strength, study, surfaces};
-use crate::intake::{Origin, Source};
+use crate::intake::{Origin, Share, Source};
 use crate::job::{Context, Job};
 use base::Result;
 use base::random::Seed;
 use document::ResultTable;
+use rock::strength::JrcSource;
 use serde::{Deserialize, Serialize};
-use strum::{EnumIter, EnumMessage, IntoStaticStr};
+use strum::{EnumIter, EnumMessage, IntoEnumIterator, IntoStaticStr};
 
 /// An example. Its place in this list is part of its seed, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, EnumIter, EnumMessage, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Example {
-    /// Twelve traces of one joint.
+    /// Traces of the three joint sets of a road cut, which come with their rock.
     #[strum(message = "profiles")]
     Profiles,
     /// A joint that is rougher one way.
@@ -67,6 +70,11 @@ impl Example {
         source.origin == Some(self.origin())
     }
 
+    /// The joint sets that its file names.
+    pub fn sets(self) -> Vec<String> {
+        profiles::example::SETS.iter().filter(|_| self == Self::Profiles).map(|set| set.0.into()).collect()
+    }
+
     /// Its data.
     pub fn table(self) -> Result<ResultTable> {
         let rng = &mut Seed(2025).child(self as usize).rng();
@@ -81,6 +89,30 @@ impl Example {
     }
 }
 
+/// Which of the road cut's sets this is, if its profiles are the example's alone.
+fn place_in_road_cut(set: &JointSet) -> Option<usize> {
+    let [file] = &set.profiles.sources[..] else { return None };
+    let place = Example::Profiles.sets().iter().position(|name| file.share.rows == Share::of_set(name).rows);
+    place.filter(|_| Example::Profiles.is(file))
+}
+
+/// What the user has added to a set of the road cut.
+fn without_road_cut(set: &JointSet) -> JointSet {
+    let mut set = JointSet {
+        profile_detail: profiles::Detail { selected: String::new(), ..set.profile_detail.clone() },
+        ..set.clone()
+    };
+    if Example::Profiles.sets().contains(&set.name) {
+        set.name.clear();
+    }
+    set.profiles.sources.clear();
+    strength::example::forget_rock(&mut set.strength);
+    if set.strength.settings.jrc_source == JrcSource::Profiles {
+        set.strength.settings.jrc_source = JrcSource::default();
+    }
+    set
+}
+
 impl Project {
     /// Whether an example is among the files.
     pub fn holds(&self, example: Example) -> bool {
@@ -89,29 +121,63 @@ impl Project {
 
     /// Whether an example can be shown here without taking the place of any file.
     pub fn has_room_for(&self, example: Example) -> bool {
-        example.kind() == Kind::Study || self.sources(example.kind()).is_empty() || self.holds(example)
+        let kind = example.kind();
+        let is_unused = |set: &JointSet| set.name.is_empty() && !Kind::iter().any(|kind| set.has_measured(kind));
+        let has_room_for_sets = self.joints.all().count() == 1 && is_unused(&self.joints);
+        let is_free = self.sources(kind).is_empty() && (example != Example::Profiles || has_room_for_sets);
+        kind == Kind::Study || is_free || self.holds(example)
     }
 
     /// Shows an example, of which `file` is a fresh copy. One that is already here stays as the user left it.
     pub fn show_example(&mut self, example: Example, file: Source) {
         if self.holds(example) {
             self.turn_to(&example.origin());
+            let holds_it = |set: &JointSet| set.files(example.kind()).into_iter().any(|source| example.is(source));
+            let first = self.joints.all().find(|(_, set)| holds_it(set)).map(|(id, _)| id);
+            if let Some(id) = first.filter(|_| !holds_it(&self.joints)) {
+                self.joints.open(id);
+            }
             return;
         }
         if example.kind() == Kind::Study && self.study.source.is_some() {
             self.study.add(study::Work::default());
         }
-        self.set_sources(example.kind(), vec![file]);
+        self.open_files(example.kind(), vec![file.whole()], &[example.sets()]);
+        self.lend_rock_of(example);
+    }
+
+    /// Fills in the rock that goes with an example, wherever none is described.
+    pub fn lend_rock_of(&mut self, example: Example) {
         if example == Example::ShearTests {
             strength::example::lend_rock(&mut self.joints.strength);
         }
+        for set in self.joints.all_mut().filter(|_| example == Example::Profiles) {
+            if let Some(place) = place_in_road_cut(set) {
+                strength::example::lend_road_cut(&mut set.strength, place);
+            }
+        }
+        if example == Example::Profiles && !self.joints.strength.lent.is_empty() {
+            self.stress_unit = StressUnit::Kilopascal;
+        }
+    }
+
+    /// Makes way for other profiles in a set of the example's. The other sets go too, unless the user has worked on them.
+    pub(super) fn close_road_cut(&mut self) {
+        if place_in_road_cut(&self.joints).is_none() {
+            return;
+        }
+        if !self.joints.strength.lent.is_empty() {
+            self.stress_unit = StressUnit::default();
+        }
+        self.joints.retain_others(|set| place_in_road_cut(set).is_none() || !without_road_cut(set).is_blank());
+        *self.joints = JointSet { profiles: profiles::Input::default(), ..without_road_cut(&self.joints) };
     }
 
     /// Adds profiles to those that are open. They take the place only of the example's, if those have no labels.
     pub fn add_profiles(&mut self, file: Source) {
         let open = &mut self.joints.profiles;
         if open.labels.0.is_empty() && open.sources.iter().all(|source| Example::Profiles.is(source)) {
-            self.set_sources(Kind::Profiles, vec![file]);
+            self.open_files(Kind::Profiles, vec![file], &[]);
         } else {
             open.sources.push(file);
         }

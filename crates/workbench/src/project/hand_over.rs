@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub enum HandOver {
     /// The sections cut from a scan, for the Profiles page.
-    SectionsAsProfiles(surfaces::Input),
-    /// The statistics of the profiles that have a measured JRC, as a table to learn from.
-    ProfilesAsStudy(profiles::Input),
+    SectionsAsProfiles(Box<surfaces::Input>),
+    /// The statistics of the profiles that have a measured JRC in these named sets, as a table to learn from.
+    ProfilesAsStudy(Vec<(String, profiles::Input)>),
 }
 
 impl Job for HandOver {
@@ -33,10 +33,11 @@ impl Job for HandOver {
                 let scan = &input.scan.source;
                 Source::of_table(&format!("Sections of {}", scan.name), &table, scan.synthetic, context)
             }
-            Self::ProfilesAsStudy(input) => {
-                let table = study_table(&input, context)?;
+            Self::ProfilesAsStudy(sets) => {
+                let table = study_table(&sets, context)?;
+                let is_synthetic = sets.iter().any(|(_, input)| input.is_synthetic() && !input.labels.0.is_empty());
                 let name = count(table.rows(), "labelled profile");
-                let source = Source::of_table(&name, &table, input.is_synthetic(), context)?;
+                let source = Source::of_table(&name, &table, is_synthetic, context)?;
                 Dataset::load(&source, context)?;
                 Ok(source)
             }

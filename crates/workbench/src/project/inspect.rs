@@ -7,7 +7,7 @@ use crate::features::profiles::{self, Results};
 use crate::features::strength::columns::ShearTests;
 use crate::features::study::Dataset;
 use crate::features::surfaces;
-use crate::intake::{Binding, Preview, Source, Variable, published_inputs};
+use crate::intake::{Binding, Preview, Share, Source, Variable, published_inputs};
 use crate::job::{Context, Job, Lane};
 use base::text::list;
 use base::{Error, ErrorKind, Result};
@@ -37,6 +37,8 @@ pub struct Inspection {
     pub problem: Option<Error>,
     /// The sources that raise the problem's question, and so should get its answer.
     pub asking: Vec<usize>,
+    /// The joint sets that each file names.
+    pub sets: Vec<Vec<String>>,
 }
 
 /// A file that cannot be opened as it is.
@@ -56,6 +58,17 @@ impl Inspect {
         let table = DriveTable::load(source, context).ok();
         let gives = |inputs: &&Vec<Variable>| table.as_ref().is_some_and(|table| inputs.iter().all(|i| table.gives(i)));
         self.needs.iter().chain([&published]).find(gives).or(self.needs.first()).unwrap_or(&published).clone()
+    }
+
+    /// The files as one set would hold them. The first of a file's sets stands for the rest, which would take long.
+    fn first_shares(&self, sets: &[Vec<String>]) -> Vec<Source> {
+        let held = |(source, names): (&Source, &Vec<String>)| match source.share.fits(names) {
+            true => source.clone(),
+            false => {
+                Source { share: names.first().map(|name| Share::of_set(name)).unwrap_or_default(), ..source.clone() }
+            }
+        };
+        self.sources.iter().zip(sets).map(held).collect()
     }
 
     /// Reads one file, and keeps only the error.
@@ -96,7 +109,10 @@ impl Job for Inspect {
     fn run(self, context: &Context) -> Result<Inspection> {
         // Profiles have limits over all their files, so they are tried together first.
         let files = self.sources.len();
-        let whole = (self.kind == Kind::Profiles).then(|| Results::load(&self.sources, &Default::default(), context));
+        let sets = self.kind.set_names(&self.sources, context);
+        let whole = (self.kind == Kind::Profiles).then(|| {
+            Results::load(&self.first_shares(sets.as_ref().map_err(Error::clone)?), &Default::default(), context)
+        });
         let is_sound = match &whole {
             Some(Ok(results)) => profiles::doubt::sound_files(results, files),
             _ => vec![false; files],
@@ -112,7 +128,7 @@ impl Job for Inspect {
         let asking: Vec<usize> = failures.iter().filter(asks_the_same).map(|failure| failure.at).collect();
         let names: Vec<&String> = asking.iter().map(|&at| &self.sources[at].name).collect();
         let problem = first.map(|failure| failure.error.clone().within(&list(&names, 6)));
-        let problem = problem.or(whole.and_then(Result::err));
+        let problem = problem.or(whole.and_then(Result::err)).or(sets.clone().err());
         let is_over_limit = problem.as_ref().is_some_and(|problem| problem.kind == ErrorKind::Limit);
         let source = self.sources.get(shown).filter(|_| !is_over_limit);
         let preview = source.and_then(|source| match self.kind {
@@ -120,7 +136,7 @@ impl Job for Inspect {
             kind => kind.preview(source, &self.inputs(source, context), context),
         });
 
-        Ok(Inspection { shown, preview, problem, asking })
+        Ok(Inspection { shown, preview, problem, asking, sets: sets.unwrap_or_default() })
     }
 }
 
@@ -153,5 +169,22 @@ impl Job for ReadAlike {
         };
         let wanted = plan(self.like);
         Ok((0..self.sources.len()).filter(|&at| at == self.like || (wanted.is_some() && plan(at) == wanted)).collect())
+    }
+}
+
+/// Finds the joint sets that each of some files names. A file that does not read names none.
+#[derive(Serialize, Deserialize)]
+pub struct FindSets(pub Kind, pub Vec<Source>);
+
+impl Job for FindSets {
+    const NAME: &str = "FindSets";
+    type Output = Vec<Vec<String>>;
+
+    fn lane(&self) -> Lane {
+        Lane::Files
+    }
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        Ok(self.0.set_names(&self.1, context).unwrap_or_default())
     }
 }

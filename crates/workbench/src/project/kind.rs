@@ -1,7 +1,8 @@
 //! The kinds of file that a project holds.
 
+use crate::features::strength::columns::ShearTests;
 use crate::features::{forecast, profiles, strength, study, surfaces};
-use crate::intake::{Preview, Schema, Sheet, Source, Variable};
+use crate::intake::{Preview, Schema, Sheet, Source, Variable, distinct_sets};
 use crate::job::Context;
 use base::Result;
 use serde::{Deserialize, Serialize};
@@ -62,6 +63,30 @@ impl Kind {
     /// Reads a table and gives its columns their roles.
     pub fn sheet(self, source: &Source, context: &Context) -> Result<Sheet> {
         Sheet::load(self.schema(), source, context)
+    }
+
+    /// Whether such a file belongs to a joint set.
+    pub fn is_of_a_set(self) -> bool {
+        self.is_shared() || self == Self::Scan
+    }
+
+    /// Whether a joint set can hold several such files, and share one with other sets.
+    pub fn is_shared(self) -> bool {
+        matches!(self, Self::Profiles | Self::ShearTests)
+    }
+
+    /// The joint sets that each of some files names.
+    pub fn set_names(self, sources: &[Source], context: &Context) -> Result<Vec<Vec<String>>> {
+        let of_tests = |source: &Source| {
+            distinct_sets(
+                ShearTests::read(&self.sheet(source, context)?)?.places.iter().flat_map(|(_, set)| set.as_deref()),
+            )
+        };
+        match self {
+            Self::Profiles => profiles::ProfileSet::set_names(sources, context),
+            Self::ShearTests => sources.iter().map(of_tests).collect(),
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// How a file is read, if it can be. `inputs` are those of the model that it is for.

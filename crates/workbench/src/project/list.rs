@@ -60,6 +60,23 @@ impl<T> OpenAmong<T> {
             .chain(newer.iter().map(|(id, item)| (*id, item)))
     }
 
+    /// Every item with its id and a title, which is numbered where an older item has the same.
+    pub fn titled(&self, title_of: impl Fn(u32, &T) -> String) -> Vec<(u32, String, &T)> {
+        let mut titled: Vec<(u32, String, &T)> = Vec::new();
+        for (id, item) in self.all() {
+            let plain = title_of(id, item);
+            let mut candidates = [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain} ({number})")));
+            let free = candidates.find(|title| titled.iter().all(|(_, taken, _)| taken != title));
+            titled.push((id, free.unwrap_or_default(), item));
+        }
+        titled
+    }
+
+    /// Removes the items, other than the open one, that fail a test.
+    pub fn retain_others(&mut self, keep: impl Fn(&T) -> bool) {
+        self.others.retain(|(_, item)| keep(item));
+    }
+
     /// Every item, in no particular order, for changing.
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.others.iter_mut().map(|(_, item)| item).chain([&mut self.open])

@@ -4,14 +4,16 @@ use super::kind::Kind;
 use super::state::Project;
 use crate::features::{profiles, strength, study, surfaces};
 use crate::intake::{Made, Origin, Source};
-use rock::roughness::Preparation;
+
 use std::ops::Deref;
 
 /// How new files stand to the open ones.
 #[derive(Clone, Copy, PartialEq)]
-enum Arrival {
+pub(super) enum Arrival {
     /// None were open, or the same ones are now read in another way.
     Alone,
+    /// They are the open ones and some more.
+    Added,
     /// They are newer copies.
     Copy,
     /// They are other files.
@@ -19,13 +21,13 @@ enum Arrival {
 }
 
 /// Whether a file is another copy of an earlier one, and not that very file.
-fn is_newer_copy(new: &Source, old: &Source) -> bool {
+pub(super) fn is_newer_copy(new: &Source, old: &Source) -> bool {
     new.file != old.file && new.is_copy_of(old)
 }
 
 impl Project {
     /// Whether one of these files is a newer copy of an open one.
-    pub(super) fn is_revised_by(&self, kind: Kind, sources: &[Source]) -> bool {
+    fn is_revised_by(&self, kind: Kind, sources: &[Source]) -> bool {
         // Among thousands of files, a copy is looked for among the first.
         sources.iter().take(20).any(|new| self.sources(kind).iter().any(|old| is_newer_copy(new, old)))
     }
@@ -56,10 +58,13 @@ impl Project {
         self.all_sources().iter().any(|(own, source)| *own == kind && is_such(source))
     }
 
-    fn arrival(&self, kind: Kind, sources: &[Source]) -> Arrival {
+    pub(super) fn arrival(&self, kind: Kind, sources: &[Source]) -> Arrival {
         let old = self.sources(kind);
-        if old.is_empty() || old.iter().map(|old| &old.file).eq(sources.iter().map(|new| &new.file)) {
+        let are_kept = old.iter().map(|old| &old.file).eq(sources.iter().take(old.len()).map(|new| &new.file));
+        if old.is_empty() || (are_kept && old.len() == sources.len()) {
             Arrival::Alone
+        } else if are_kept {
+            Arrival::Added
         } else if self.is_revised_by(kind, sources) {
             Arrival::Copy
         } else {
@@ -71,10 +76,17 @@ impl Project {
     pub fn set_sources(&mut self, kind: Kind, sources: Vec<Source>) {
         let arrival = self.arrival(kind, &sources);
         let first = sources.first().cloned();
+        let is_new = |source: &Source| self.sources(kind).iter().all(|old| old.file != source.file);
+        if kind.is_of_a_set() && sources.last().is_some_and(|source| !source.synthetic && is_new(source)) {
+            strength::example::forget_rock(&mut self.joints.strength);
+        }
         match kind {
+            Kind::Scan if first.is_none() && self.joints.surface.all().count() > 1 => {
+                self.joints.surface.remove_open(surfaces::Work::default());
+            }
             Kind::Profiles => set_profiles(&mut self.joints.profiles, sources, arrival),
             Kind::Scan => set_scan(&mut self.joints.surface, first, arrival),
-            Kind::ShearTests => set_shear_tests(&mut self.joints.strength, first, arrival),
+            Kind::ShearTests => set_shear_tests(&mut self.joints.strength, sources, arrival),
             Kind::Study if arrival == Arrival::Alone => self.study.source = first,
             Kind::Study => self.replace_table(first, arrival),
             Kind::Rows => self.study.rows_to_predict = first,
@@ -92,7 +104,7 @@ impl Project {
             _ if has_study => {}
             Arrival::Copy if has_same_name && self.study.name.is_empty() => {}
             Arrival::Copy => self.study.add(study::Work { name: String::new(), ..self.study.deref().clone() }),
-            Arrival::Alone | Arrival::Unrelated => self.study.add(study::Work::default()),
+            Arrival::Alone | Arrival::Added | Arrival::Unrelated => self.study.add(study::Work::default()),
         }
         self.study.source = Some(source);
         self.study.fitted = None;
@@ -101,27 +113,35 @@ impl Project {
 }
 
 fn set_profiles(input: &mut profiles::Input, sources: Vec<Source>, arrival: Arrival) {
-    let preparation = match arrival {
-        Arrival::Alone => return input.sources = sources,
-        Arrival::Copy => Preparation { count_implausible: false, ..input.preparation.clone() },
-        Arrival::Unrelated => Preparation::default(),
-    };
-    *input = profiles::Input { sources, preparation, ..profiles::Input::default() };
+    match arrival {
+        Arrival::Alone | Arrival::Added => input.sources = sources,
+        Arrival::Copy => {
+            input.keep_through(sources, |old, new| new.is_copy_of(old));
+            input.preparation.count_implausible = false;
+        }
+        Arrival::Unrelated => *input = profiles::Input { sources, ..profiles::Input::default() },
+    }
 }
 
 fn set_scan(work: &mut surfaces::Work, source: Option<Source>, arrival: Arrival) {
     match arrival {
-        Arrival::Alone => {}
+        Arrival::Alone | Arrival::Added => {}
         Arrival::Copy => work.count_implausible = false,
         Arrival::Unrelated => *work = surfaces::Work::default(),
     }
     work.source = source;
 }
 
-/// The rock belongs to the joint set and stays, unless it is the example's.
-fn set_shear_tests(work: &mut strength::Work, source: Option<Source>, arrival: Arrival) {
-    if arrival != Arrival::Alone && work.source.as_ref().is_some_and(|old| old.synthetic) {
+/// The rock belongs to the joint set and stays, unless it came with the example's tests.
+fn set_shear_tests(work: &mut strength::Work, sources: Vec<Source>, arrival: Arrival) {
+    let were_synthetic = work.tests.sources.iter().any(|old| old.synthetic);
+    if were_synthetic && sources.is_empty() && work.lent.contains(&strength::RockValue::Jcs) {
         strength::example::forget_rock(work);
     }
-    work.source = source;
+    match arrival {
+        Arrival::Alone | Arrival::Added => {}
+        Arrival::Copy => work.tests.ticks.clear(),
+        Arrival::Unrelated => work.tests = strength::Tests::default(),
+    }
+    work.tests.sources = sources;
 }

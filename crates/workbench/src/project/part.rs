@@ -2,7 +2,7 @@
 
 use crate::features::profiles::with_study::{classes_table, gives_all};
 use crate::features::study::{self, Chosen, Dataset, ModelId, Study, View};
-use crate::features::{forecast, profiles, strength, surfaces};
+use crate::features::{design, forecast, profiles, strength, surfaces};
 use crate::intake::Source;
 use crate::job::{Context, Job, Lane};
 use crate::present::Shown;
@@ -21,7 +21,9 @@ pub enum Part {
     /// Its map and sections.
     Sections(surfaces::Input),
     /// The envelope and the shear tests.
-    Strength(strength::Input),
+    Strength(Box<strength::Input>, strength::StressUnit),
+    /// The design values of all joint sets.
+    Design(design::Input),
     /// A study's table before any model.
     Explore(Source, study::ExploreSettings),
     /// Its latent classes. The open profiles come with the sampling interval that the user has given for the table.
@@ -62,7 +64,8 @@ impl Job for Part {
             Self::OneProfile(input, detail) => profiles::detail::show(input, detail, context),
             Self::Surface(scan) => surfaces::show::show(scan, context).map(Shown::from),
             Self::Sections(input) => surfaces::show::show_sections(input, context).map(Shown::from),
-            Self::Strength(input) => strength::show::show(input, context).map(Shown::from),
+            Self::Strength(input, unit) => strength::show::show(input, *unit, context),
+            Self::Design(input) => design::show::show(input, context).map(Shown::from),
             Self::Explore(source, settings) => study::show::explore::show(source, settings, context).map(Shown::from),
             Self::Mixture(source, settings, profiles, row) => {
                 let (mut document, evidence, classes) = study::show::classes::show(source, settings, row, context)?;

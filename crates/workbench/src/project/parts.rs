@@ -6,9 +6,8 @@ use super::state::Project;
 use crate::features::forecast::{self, ModelChoice, RateStudy, is_of_the_rate};
 use crate::features::profiles::with_study::gives_all;
 use crate::features::study::{self, Chosen, Preset, Study, View};
-use crate::features::{profiles, strength, surfaces};
+use crate::features::{design, profiles, surfaces};
 use crate::intake::Variable;
-use rock::strength::JrcSource;
 
 impl Project {
     /// The open study's finished fit, if it still counts.
@@ -18,14 +17,7 @@ impl Project {
 
     /// Every study with its id and a title that no other has, the oldest first.
     pub fn titled_studies(&self) -> Vec<(u32, String, &study::Work)> {
-        let titled = |id: u32, work: &study::Work| {
-            let title = work.title();
-            match self.study.all().filter(|(other, earlier)| *other < id && earlier.title() == title).count() {
-                0 => title,
-                namesakes => format!("{title} ({})", namesakes + 1),
-            }
-        };
-        self.study.all().map(|(id, work)| (id, titled(id, work), work)).collect()
+        self.study.titled(|_, work| work.title())
     }
 
     /// The finished studies of the penetration rate with their ids and titles, the newest first.
@@ -92,15 +84,29 @@ impl Project {
         self.joints.surface.input()
     }
 
-    /// The rock, the tests, and whatever the JRC comes from.
-    pub fn strength_input(&self) -> strength::Input {
-        let strength::Work { source: tests, settings, .. } = self.joints.strength.clone();
-        strength::Input {
-            profiles: self.open_profiles().filter(|_| settings.jrc_source == JrcSource::Profiles),
-            scan: self.sections().filter(|_| settings.jrc_source == JrcSource::Scan),
-            settings,
-            tests,
+    /// The open set's envelope and shear tests.
+    pub fn strength_part(&self) -> Option<Part> {
+        Some(Part::Strength(Box::new(self.joints.strength_input()), self.stress_unit))
+    }
+
+    /// The design values of all sets. `None` while there is only a blank one.
+    pub fn design_part(&self) -> Option<Part> {
+        let titled = self.titled_sets();
+        if matches!(titled[..], [(_, _, only)] if only.is_blank()) {
+            return None;
         }
+        let chosen = titled.iter().position(|(id, ..)| *id == self.joints.open_id())?;
+        let sets = titled.into_iter().map(|(_, name, set)| design::SetInput {
+            name,
+            strength: set.strength_input(),
+            adopted: set.adopted.clone(),
+        });
+        Some(Part::Design(design::Input {
+            sets: sets.collect(),
+            chosen,
+            factors: self.factors,
+            unit: self.stress_unit,
+        }))
     }
 
     /// The open study's table before any model.

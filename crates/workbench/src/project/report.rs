@@ -14,6 +14,7 @@ use document::html::{MOST_ROWS, block, escape as text};
 use document::{Document, ResultTable, workbook};
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
+use std::collections::HashMap;
 use strum::IntoEnumIterator;
 
 /// The report's body, in pieces that the page can add one at a time.
@@ -40,7 +41,8 @@ pub struct Export(pub Report, pub ReportFormat);
 
 /// How a file was read: its units, and what the user said about it.
 fn choices(kind: Kind, source: &Source, context: &Context) -> String {
-    let units = kind.preview(source, &[], context).map(|preview| preview.summary()).filter(|units| !units.is_empty());
+    let units =
+        kind.preview(&source.whole(), &[], context).map(|preview| preview.summary()).filter(|units| !units.is_empty());
     let describe = |answer: &Answer| {
         Some(match answer {
             Answer::Sheet(name) => format!("sheet {name}"),
@@ -75,9 +77,10 @@ fn choices(kind: Kind, source: &Source, context: &Context) -> String {
 fn seeds(project: &Project) -> String {
     let of_studies =
         project.study.all().flat_map(|(_, work)| [("study", work.settings.seed), ("mixture", work.mixture.seed)]);
-    let others =
-        [("strength", project.joints.strength.settings.seed), ("forecast", project.forecast.settings.simulation.seed)];
-    let named: Vec<String> = of_studies.chain(others).map(|(name, seed)| format!("{name} {seed}")).collect();
+    let of_sets = project.joints.all().map(|(_, set)| ("strength", set.strength.settings.seed));
+    let others = of_sets.chain([("forecast", project.forecast.settings.simulation.seed)]);
+    let mut named: Vec<String> = of_studies.chain(others).map(|(name, seed)| format!("{name} {seed}")).collect();
+    named.dedup();
     named.join(", ")
 }
 
@@ -91,7 +94,12 @@ struct FileGroup<'a> {
 /// The table of the project's files and how they were read, if it has any.
 fn input_files(project: &Project, context: &Context) -> Option<ResultTable> {
     let mut groups: Vec<FileGroup> = Vec::new();
+    // Several joint sets may hold one file.
+    let mut listed = HashMap::new();
     for (kind, source) in project.all_sources() {
+        if listed.insert(&source.file.id, &source.answers) == Some(&source.answers) {
+            continue;
+        }
         let read_with = choices(kind, source, context);
         match groups.iter_mut().find(|group| group.kind == kind && group.read_with == read_with) {
             Some(group) => group.names.push(&source.name),

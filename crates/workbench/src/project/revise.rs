@@ -1,6 +1,7 @@
 //! Carries what the user said about a file over to a newer copy of it, as far as that still applies.
 
 use super::kind::Kind;
+use super::opening::Arrival;
 use super::state::Project;
 use crate::features::profiles::{Labels, ProfileKey, ProfileSet};
 use crate::features::study::{Dataset, ModelId, TypedFormula};
@@ -49,7 +50,7 @@ impl Project {
     pub fn revise(&self, kind: Kind, sources: &[Source]) -> Option<Revise> {
         let mut project = self.clone();
         project.turn_to_earlier_copy(kind, sources);
-        project.is_revised_by(kind, sources).then(|| Revise {
+        (project.arrival(kind, sources) == Arrival::Copy).then(|| Revise {
             kind,
             earlier: project.sources(kind).to_vec(),
             sources: sources.to_vec(),
@@ -71,11 +72,12 @@ impl Project {
         settings.into_iter().filter(|&(own, is_set, _)| own == kind && is_set).map(|(.., words)| words.into()).collect()
     }
 
-    /// Puts newer copies in place of the open files, with what still applies to them.
-    pub fn set_revised_sources(&mut self, kind: Kind, sources: Vec<Source>, revised: Revised) {
+    /// Puts newer copies in place of the open files, with what still applies to them. `sets` are those that each names.
+    pub fn set_revised_sources(&mut self, kind: Kind, sources: Vec<Source>, sets: &[Vec<String>], revised: Revised) {
         self.turn_to_earlier_copy(kind, &sources);
-        self.set_sources(kind, sources);
-        if kind == Kind::Profiles {
+        let revised_set = self.joints.open_id();
+        self.open_files(kind, sources, sets);
+        if kind == Kind::Profiles && self.joints.open_id() == revised_set {
             self.joints.profiles.labels = revised.labels;
         }
         revised.lost_formulas.iter().for_each(|formula| self.study.remove_formula(formula));

@@ -1,12 +1,14 @@
 //! The saved form of a project.
 
+use super::joint_set::JointSet;
 use super::list::OpenAmong;
 use super::sections::Section;
-use super::state::{Details, JointSet, Project};
-use crate::features::{forecast, profiles, strength, study, surfaces};
+use super::state::{Details, Project};
+use crate::features::{design, forecast, profiles, strength, study, surfaces};
 use crate::job::{AssetId, assets_in, encode};
 use crate::saved::{Json, Saveable, saved_enum, saved_settings};
 use base::{Error, Result, error};
+use rock::strength::Factors;
 
 saved_settings! {
     Project as SavedWhole {
@@ -15,6 +17,8 @@ saved_settings! {
         details: Details,
         #[serde(rename = "joint_sets")]
         joints: OpenAmong<JointSet>,
+        factors: Factors,
+        stress_unit: strength::StressUnit,
         #[serde(rename = "studies")]
         study: OpenAmong<study::Work>,
         forecast: forecast::Work,
@@ -38,14 +42,16 @@ saved_settings! {
         name: String,
         profiles: profiles::Input,
         profile_detail: profiles::Detail,
-        surface: surfaces::Work,
+        #[serde(rename = "scans")]
+        surface: OpenAmong<surfaces::Work>,
         strength: strength::Work,
+        adopted: design::Adopted,
     }
 }
 
 saved_enum! {
     Section as SavedSection {
-        Profiles, Surface, Strength, Study, Metrics, Exploration, Explanation, Race, Predictions, Forecast,
+        Profiles, Surface, Strength, Design, Study, Metrics, Exploration, Explanation, Race, Predictions, Forecast,
     }
 }
 

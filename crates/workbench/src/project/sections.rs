@@ -15,6 +15,9 @@ pub enum Section {
     /// The envelope and the tests.
     #[strum(message = "Shear strength")]
     Strength,
+    /// What to type into a stability program, for every set.
+    #[strum(message = "Design values")]
+    Design,
     /// The ranking, the chosen model and the data.
     #[strum(message = "Study")]
     Study,

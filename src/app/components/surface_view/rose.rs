@@ -66,7 +66,7 @@ fn nearest_petal(state: State) -> Option<Petal> {
 /// A direction's roughness, as pairs of a name and a value.
 fn readings(petal: Petal) -> [(&'static str, String); 4] {
     [
-        ("Nearest measured", format!("{}°", petal.direction_deg)),
+        ("Nearest", format!("{}°", petal.direction_deg)),
         ("θ*max/(C+1)", format!("{}°", fixed(petal.roughness_deg, 1))),
         ("JRC", fixed(petal.jrc, 1)),
         ("Resisting", format!("{}%", fixed(100.0 * petal.a0, 0))),

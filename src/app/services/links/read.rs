@@ -11,19 +11,52 @@ use base::{Error, Result, error};
 use leptos::prelude::*;
 use strum::IntoEnumIterator;
 use web_sys::UrlSearchParams;
-use workbench::features::strength::example::lend_rock;
+
 use workbench::intake::{Answer, Origin, Source};
 use workbench::job::Runner;
-use workbench::project::{Example, Kind, MakeExample, Project, SavedProject};
+use workbench::project::{Example, FindSets, Holding, Kind, MakeExample, Project, SavedProject};
 use workbench::saved::{Json, Saveable};
 
 /// Whether the query of an address has anything to open.
 pub fn carries_data(query: &str) -> bool {
-    query.split('&').any(|pair| ["example=", "data=", "data.", "settings="].iter().any(|key| pair.starts_with(key)))
+    query
+        .split('&')
+        .any(|pair| ["example=", "data=", "data.", "settings=", "sets="].iter().any(|key| pair.starts_with(key)))
 }
 
 fn unreadable(error: Error) -> Error {
     error.within("The link's settings could not be read")
+}
+
+fn example_of(key: &str) -> Result<Example> {
+    let unknown = || error!(Invalid, "The link asks for the example “{key}”, and there is none of that name.");
+    Example::iter().find(|example| example.key() == key).ok_or_else(unknown)
+}
+
+/// The public files that a link has brought, each once.
+#[derive(Default)]
+struct Brought {
+    files: Vec<Source>,
+    /// The paths of those for which a kept copy had to do.
+    copies: Vec<String>,
+}
+
+impl Brought {
+    async fn file(&mut self, origin: Origin, pool: &Pool) -> Result<Source> {
+        if let Some(known) = self.files.iter().find(|file| file.origin.as_ref() == Some(&origin)) {
+            return Ok(known.clone());
+        }
+        let file = match origin {
+            Origin::Example(key) => pool.run(MakeExample(example_of(&key)?)).await?,
+            Origin::Site(path) => {
+                let fetched = files::fetch(&path).await?;
+                self.copies.extend(fetched.is_copy.then_some(path));
+                fetched.source
+            }
+        };
+        self.files.push(file.clone());
+        Ok(file)
+    }
 }
 
 /// A link, taken apart.
@@ -45,18 +78,24 @@ impl Link {
         let format = format.map_err(|_| error!(Invalid, "Its format is not a number."))?;
         let carried =
             SavedProject { format, json, assets: Vec::new() }.open_beside::<BrowserJson>(profiles, pool).await?;
-        let mut settings = carried.without_data();
-        settings.joints.profiles.labels.clone_from(&carried.joints.profiles.labels);
-        Ok(settings)
+        Ok(carried.for_a_link())
     }
 
     /// The examples that it names.
     fn examples(&self) -> Result<Vec<Example>> {
-        let find = |key: &String| {
-            let unknown = || error!(Invalid, "The link asks for the example “{key}”, and there is none of that name.");
-            Example::iter().find(|example| example.key() == key).ok_or_else(unknown)
-        };
-        self.all("example").iter().map(find).collect()
+        self.all("example").iter().map(|key| example_of(key)).collect()
+    }
+
+    /// Which joint set holds which of its files.
+    fn holdings(&self) -> Result<Vec<Holding>> {
+        self.list("sets")
+    }
+
+    /// The list that stands as JSON under a key, or an empty one.
+    fn list<T: Saveable>(&self, key: &str) -> Result<Vec<T>> {
+        let Some(json) = self.query.get(key) else { return Ok(Vec::new()) };
+        let garbled = |_| unreadable(error!(Unreadable, "What it says about reading its files is damaged."));
+        BrowserJson::read(&json).and_then(Vec::from_form).map_err(garbled)
     }
 
     /// The paths of its files of one kind.
@@ -70,25 +109,19 @@ impl Link {
 
     /// How its files of one kind are to be read.
     fn answers(&self, kind: Kind) -> Result<Vec<Answer>> {
-        let Some(json) = self.query.get(&format!("answers.{}", kind.key())) else { return Ok(Vec::new()) };
-        let garbled = |_| unreadable(error!(Unreadable, "What it says about reading its files is damaged."));
-        BrowserJson::read(&json).and_then(Vec::from_form).map_err(garbled)
+        self.list(&format!("answers.{}", kind.key()))
     }
 
     /// The project that it stands for, and the names of the files for which a kept copy had to do.
     async fn project(&self, pool: &Pool) -> Result<(Project, Vec<String>)> {
         let examples = self.examples()?;
-        let mut copies = Vec::new();
+        let mut brought = Brought::default();
         let mut carried = Vec::new();
         for kind in Kind::iter() {
             let mut sources = Vec::new();
-            for &example in examples.iter().filter(|example| example.kind() == kind) {
-                sources.push(pool.run(MakeExample(example)).await?);
-            }
-            for path in self.paths(kind) {
-                let fetched = files::fetch(&path).await?;
-                copies.extend(fetched.is_copy.then_some(path));
-                sources.push(fetched.source);
+            let of_kind = examples.iter().filter(|example| example.kind() == kind).map(|example| example.origin());
+            for origin in of_kind.chain(self.paths(kind).into_iter().map(Origin::Site)) {
+                sources.push(brought.file(origin, pool).await?);
             }
             let answers = self.answers(kind)?;
             sources.iter_mut().for_each(|source| source.answers.clone_from(&answers));
@@ -98,28 +131,34 @@ impl Link {
             carried.iter().filter(|(kind, _)| *kind == Kind::Profiles).flat_map(|(_, sources)| sources.clone());
         let mut project = self.settings(profiles.collect(), pool).await.map_err(unreadable)?;
         let subjects: Vec<&str> = examples.iter().map(|example| example.subject()).collect();
-        project.name =
-            match Kind::iter().all(|kind| self.paths(kind).is_empty()) && self.query.get("settings").is_none() {
-                true => format!("Example: {}", list(&subjects, 6)),
-                false => format!("From a link, {}", browser::timestamp(js_sys::Date::now())),
-            };
-        for (kind, sources) in carried {
-            project.set_sources(kind, sources);
+        project.name = match Kind::iter().all(|kind| self.paths(kind).is_empty())
+            && self.query.get("settings").is_none()
+            && !examples.is_empty()
+        {
+            true => format!("Example: {}", list(&subjects, 6)),
+            false => format!("From a link, {}", browser::timestamp(js_sys::Date::now())),
+        };
+        for (kind, sources) in carried.into_iter().filter(|(_, sources)| !sources.is_empty()) {
+            let sets = pool.run(FindSets(kind, sources.clone())).await?;
+            project.open_files(kind, sources, &sets);
         }
-        if examples.contains(&Example::ShearTests) {
-            lend_rock(&mut project.joints.strength);
+        for example in Example::iter().filter(|example| examples.contains(example)) {
+            project.lend_rock_of(example);
         }
-        Ok((project, copies))
+        for holding in self.holdings()? {
+            let file = brought.file(holding.origin.clone(), pool).await?;
+            project.hold(holding, file);
+        }
+        Ok((project, brought.copies))
     }
 }
 
 /// All that decides a link's numbers, but for the contents of its files: its settings, and how each file is read.
 fn outline(project: &Project) -> Result<String> {
-    let mut outline = SavedProject::of::<BrowserJson>(&project.without_data())?.json;
-    outline += &BrowserJson::write(&project.joints.profiles.labels.to_form())?;
-    for (kind, Source { origin, answers, .. }) in project.all_sources() {
+    let mut outline = SavedProject::of::<BrowserJson>(&project.for_a_link())?.json;
+    for (kind, Source { origin, answers, share, .. }) in project.all_sources() {
         outline += kind.key();
-        outline += &BrowserJson::write(&(origin.to_form(), answers.to_form()))?;
+        outline += &BrowserJson::write(&(origin.to_form(), answers.to_form(), share.to_form()))?;
     }
     Ok(outline)
 }

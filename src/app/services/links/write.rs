@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use strum::IntoEnumIterator;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::UrlSearchParams;
-use workbench::intake::Origin;
+use workbench::intake::{Origin, Share, Source};
 use workbench::project::{FORMAT, Kind, Project, SavedProject};
 use workbench::saved::{Json, Saveable};
 
@@ -23,7 +23,16 @@ fn difference(value: JsValue, usual: &JsValue) -> Option<JsValue> {
     }
     let changed = Object::new();
     for key in Object::keys(value.unchecked_ref::<Object>()) {
-        if let Some(part) = difference(Reflect::get(&value, &key).ok()?, &Reflect::get(usual, &key).ok()?) {
+        // A list keeps all its items, and each is compared with the one that a new list has.
+        let name = key.as_string()?;
+        let is_item = name.parse::<u32>().is_ok();
+        let own = Reflect::get(&value, &key).ok()?;
+        let like = Reflect::get(usual, &if is_item { "1".into() } else { key.clone() }).ok()?;
+        let unchanged = match name.as_str() {
+            "items" => js_sys::JSON::parse(r#"{"1":{}}"#).ok(),
+            _ => is_item.then(|| Object::new().into()),
+        };
+        if let Some(part) = difference(own, &like).or(unchanged) {
             Reflect::set(&changed, &key, &part).ok()?;
         }
     }
@@ -35,6 +44,29 @@ fn plain(project: &Project) -> Result<JsValue> {
     js_sys::JSON::parse(&SavedProject::of::<BrowserJson>(project)?.json).map_err(browser::failure)
 }
 
+/// Puts the public files into a query. Those of a lone joint set with one scan need no word on who holds them.
+fn name_files(project: &Project, query: &UrlSearchParams) -> Result<()> {
+    let holdings = project.holdings();
+    let is_plain = project.joints.all().count() == 1
+        && project.joints.surface.all().count() == 1
+        && holdings.iter().all(|holding| holding.share == Share::default());
+    if !is_plain && !holdings.is_empty() {
+        query.set("sets", &BrowserJson::write(&holdings.to_form())?);
+    }
+    let named = Kind::iter().filter(|kind| is_plain || !kind.is_of_a_set());
+    for (kind, source) in named.flat_map(|kind| project.sources(kind).iter().map(move |source| (kind, source))) {
+        match &source.origin {
+            Some(Origin::Example(key)) => query.append("example", key),
+            Some(Origin::Site(path)) => query.append(&format!("data.{}", kind.key()), path),
+            None => continue,
+        }
+        if !source.answers.is_empty() {
+            query.set(&format!("answers.{}", kind.key()), &BrowserJson::write(&source.answers.to_form())?);
+        }
+    }
+    Ok(())
+}
+
 /// The link to this page as it stands, and what it leaves out: the user's own files, and all studies but one.
 pub fn to_page(project: &Project, route: Route) -> Result<(String, String)> {
     let mut project = project.clone();
@@ -44,21 +76,15 @@ pub fn to_page(project: &Project, route: Route) -> Result<(String, String)> {
         project.study.open(id);
     }
     let query = UrlSearchParams::new().map_err(browser::failure)?;
-    let mut own = Vec::new();
-    for (kind, source) in Kind::iter().flat_map(|kind| project.sources(kind).iter().map(move |source| (kind, source))) {
-        match &source.origin {
-            Some(Origin::Example(key)) => query.append("example", key),
-            Some(Origin::Site(path)) => query.append(&format!("data.{}", kind.key()), path),
-            None => own.push(source.name.clone()),
-        }
-        if source.origin.is_some() && !source.answers.is_empty() {
-            query.set(&format!("answers.{}", kind.key()), &BrowserJson::write(&source.answers.to_form())?);
+    name_files(&project, &query)?;
+    let is_open = |kind: Kind, source: &Source| kind.is_of_a_set() || project.sources(kind).contains(source);
+    let mut own: Vec<&String> = Vec::new();
+    for (kind, source) in project.all_sources() {
+        if source.origin.is_none() && is_open(kind, source) && own.last() != Some(&&source.name) {
+            own.push(&source.name);
         }
     }
-    let mut settings = project.without_data();
-    if project.joints.profiles.sources.iter().all(|source| source.origin.is_some()) {
-        settings.joints.profiles.labels.clone_from(&project.joints.profiles.labels);
-    }
+    let settings = project.for_a_link();
     if let Some(changed) = difference(plain(&settings)?, &plain(&Project::default())?) {
         query.set("format", &FORMAT.to_string());
         query.set("settings", &browser::stringify(&changed)?);

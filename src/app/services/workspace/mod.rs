@@ -144,6 +144,6 @@ impl Workspace {
 
     /// Puts files in place of those that are open.
     pub fn set_sources(self, kind: Kind, sources: Vec<Source>) {
-        self.edit(|project| project.set_sources(kind, sources));
+        self.edit(|project| _ = project.open_files(kind, sources, &[]));
     }
 }

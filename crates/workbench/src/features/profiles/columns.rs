@@ -18,7 +18,17 @@ pub(super) const USUAL_LENGTH_MM: RangeInclusive<f64> = 12.0..=30_000.0;
 /// A table of profiles.
 pub static SCHEMA: Schema = Schema {
     key: "profiles",
-    roles: &[Role::X, Role::Height, Role::Y, Role::Name, Role::Specimen, Role::Jrc, Role::SlopeGain, Role::Unused],
+    roles: &[
+        Role::X,
+        Role::Height,
+        Role::Y,
+        Role::Name,
+        Role::Specimen,
+        Role::Set,
+        Role::Jrc,
+        Role::SlopeGain,
+        Role::Unused,
+    ],
     repeated: &[Role::X, Role::Y, Role::Height, Role::Unused],
     guess: guess_roles,
     is_marked_by,
@@ -45,7 +55,11 @@ fn is_marked_by(table: &Table, plan: &[Planned]) -> bool {
 /// Traces as a long table that reads back as the same traces.
 pub fn table(traces: &[Trace]) -> ResultTable {
     let points = || traces.iter().flat_map(|trace| trace.points.iter().map(move |point| (trace, point)));
-    ResultTable::new("Profiles", "Profile", points().map(|(trace, _)| &trace.name))
+    let mut table = ResultTable::new("Profiles", "Profile", points().map(|(trace, _)| &trace.name));
+    if traces.iter().any(|trace| trace.set.is_some()) {
+        table = table.text(Role::Set.label(), points().map(|(trace, _)| trace.set.as_deref().unwrap_or_default()));
+    }
+    table
         .text("Specimen", points().map(|(trace, _)| trace.specimen.as_deref().unwrap_or_default()))
         .number("x (mm)", points().map(|(_, point)| point[0]))
         .number("y (mm)", points().map(|(_, point)| point[1]))
@@ -135,7 +149,7 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
         let nearest_left = positions.partition_point(|&x| x < at).saturating_sub(1);
         let x = if xs.len() == heights.len() { &xs[rank] } else { &xs[nearest_left] };
         let across = ys.get(rank).or(ys.first()).map(Vec::as_slice);
-        for (Group { name: group, specimen, rows }, number) in groups.iter().zip(1..) {
+        for (Group { name: group, specimen, set, rows }, number) in groups.iter().zip(1..) {
             let name = match (group.is_empty(), groups.len(), heights.len()) {
                 (true, 1, _) | (false, 1, 2..) => column_name(sheet, &heights, rank),
                 (true, ..) if is_titled_by_heading => column_name(sheet, &heights, rank),
@@ -151,6 +165,7 @@ fn traces(sheet: &Sheet, positions: &[usize], xs: &[Vec<f64>], notices: &mut Vec
             traces.push(Trace {
                 name,
                 specimen: specimen.clone(),
+                set: set.clone(),
                 measured_jrc: first_number(labels.as_deref(), rows),
                 slope_gain: first_number(gains.as_deref(), rows),
                 points: complete_points(x, &y, across, rows),

@@ -183,5 +183,5 @@ pub fn show(input: &Input, detail: &Detail, context: &Context) -> Result<Shown> 
     if let Err(error) = by_eye(analysis, detail, &mut document, context) {
         document.fail(error.within("Your references cannot be used, so go back to the generated ones"));
     }
-    Ok(Shown { document, choices: results.analyses.iter().map(|analysis| analysis.name.clone()).collect() })
+    Ok(Shown { choices: results.analyses.iter().map(|analysis| analysis.name.clone()).collect(), ..document.into() })
 }

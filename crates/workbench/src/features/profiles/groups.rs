@@ -5,22 +5,29 @@ use base::stats::{Span, pick};
 use base::text::stem;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// A block with fewer rows is part of its neighbour, or a run of shuffled ones.
 const FEWEST_ROWS: usize = 10;
 
 /// The rows of one profile.
+#[derive(Default)]
 pub(super) struct Group {
     /// Empty where the table gives none.
     pub name: String,
     pub specimen: Option<String>,
+    pub set: Option<String>,
     pub rows: Vec<usize>,
 }
 
 /// The rows of each profile. `x` holds the positions, if the table has any.
 pub(super) fn group_rows(sheet: &Sheet, x: Option<&[f64]>) -> Vec<Group> {
     let specimens = sheet.find(Role::Specimen).map(|_| sheet.labels(Role::Specimen, |_| String::new()));
-    let named = sheet.find(Role::Name).and_then(|_| by_name(sheet, specimens.as_deref()));
+    let sets = sheet.sets();
+    let named = sheet
+        .find(Role::Name)
+        .or(sheet.find(Role::Set))
+        .and_then(|_| by_name(sheet, specimens.as_deref(), sets.as_deref()));
     // Shuffled rows jump too, and start nothing.
     let is_in_order = sheet.find(Role::X).is_some_and(|at| sheet.table.columns[at].runs_one_way());
     let mut groups = match (named, x) {
@@ -30,23 +37,25 @@ pub(super) fn group_rows(sheet: &Sheet, x: Option<&[f64]>) -> Vec<Group> {
     };
     for group in &mut groups {
         group.specimen = specimens.as_ref().map(|all| all[group.rows[0]].clone()).filter(|name| !name.is_empty());
+        group.set = sets.as_ref().map(|all| all[group.rows[0]].to_string());
     }
     groups
 }
 
-/// The rows of a long table by name and specimen. A blank name continues the one above. `None` where a name on
+/// The rows of a long table by name, specimen and set. A blank name continues the one above. `None` where a name on
 /// every row labels points, not profiles.
-fn by_name(sheet: &Sheet, specimens: Option<&[String]>) -> Option<Vec<Group>> {
+fn by_name(sheet: &Sheet, specimens: Option<&[String]>, sets: Option<&[Rc<str>]>) -> Option<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     let mut known = HashMap::new();
     let mut current = 0;
     let mut specimen = "";
     for (row, name) in sheet.labels(Role::Name, |_| String::new()).into_iter().enumerate() {
         specimen = specimens.map(|all| all[row].as_str()).filter(|own| !own.is_empty()).unwrap_or(specimen);
-        if !name.is_empty() || groups.is_empty() {
-            current = *known.entry((name.clone(), specimen)).or_insert(groups.len());
+        let set = sets.map(|all| &all[row]);
+        if !name.is_empty() || groups.is_empty() || set != sets.map(|all| &all[row - 1]) {
+            current = *known.entry((name.clone(), specimen, set)).or_insert(groups.len());
             if current == groups.len() {
-                groups.push(Group { name, specimen: None, rows: Vec::new() });
+                groups.push(Group { name, ..Group::default() });
             }
         }
         groups[current].rows.push(row);
@@ -98,9 +107,11 @@ fn divided(group: Group, sheet: &Sheet, x: &[f64]) -> Vec<Group> {
     };
     let naming = sheet.all(Role::Unused).into_iter().find(names_parts);
     let part = |(part, number): (&Range<usize>, usize)| Group {
-        name: format!("{} {}", group.name, naming.map_or(number.to_string(), |at| label(at, part.start))),
-        specimen: None,
+        name: format!("{} {}", group.name, naming.map_or(number.to_string(), |at| label(at, part.start)))
+            .trim_start()
+            .into(),
         rows: group.rows[part.clone()].to_vec(),
+        ..Group::default()
     };
     parts.iter().zip(1..).map(part).collect()
 }
@@ -125,7 +136,7 @@ fn by_block(sheet: &Sheet, x: Option<&[f64]>, is_in_order: bool) -> Vec<Group> {
         // The first block also has the titles of the whole file above it.
         let own = if index == 0 { &own[own.len().saturating_sub(others.len())..] } else { &own[..] };
         let name = own.iter().find(|title| !others.contains(title)).map(|title| title.replace(", ", " "));
-        Group { name: name.unwrap_or_default(), specimen: None, rows: block.clone().collect() }
+        Group { name: name.unwrap_or_default(), rows: block.clone().collect(), ..Group::default() }
     };
     blocks.iter().enumerate().map(group).collect()
 }

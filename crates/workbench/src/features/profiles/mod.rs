@@ -17,5 +17,5 @@ mod stack;
 pub(crate) mod with_study;
 
 pub use labels::{Labels, ListProfiles, Listed};
-pub use results::{ProfileKey, ProfileSet, Results};
+pub use results::{ProfileKey, ProfileSet, Results, file_keys};
 pub use settings::{Detail, Input};

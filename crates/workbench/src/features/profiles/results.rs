@@ -1,10 +1,10 @@
 //! The profiles of one or many files, and their results.
 
-use crate::intake::{Source, limits};
+use crate::intake::{Share, Source, distinct_sets, limits};
 use crate::job::Context;
 use base::text::{count, list};
 use base::{Notice, NoticeKind, Result, Trace, ensure};
-use rock::roughness::{Analysis, Preparation, SetJrc};
+use rock::roughness::{Analysis, Preparation};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -78,12 +78,51 @@ fn name_by_specimen(traces: &mut [Trace]) {
     }
 }
 
+/// The name that each file's profiles are kept under: its own, with a number if an earlier file has the same.
+pub fn file_keys(sources: &[Source]) -> Vec<String> {
+    let mut names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
+    number_repeats(names.iter_mut());
+    names
+}
+
+/// All the traces of one file, whichever sets they belong to.
+struct ProfileFile {
+    traces: Vec<Trace>,
+    /// For each trace, a name that no other in the file has.
+    keys: Vec<String>,
+    notices: Vec<Notice>,
+}
+
+impl ProfileFile {
+    fn read(source: &Source, context: &Context) -> Result<Self> {
+        let (mut traces, notices) =
+            super::columns::read(source, context).map_err(|error| error.within(&source.name))?;
+        for of_one_set in traces.chunk_by_mut(|one, other| one.set == other.set) {
+            name_by_specimen(of_one_set);
+        }
+        let is_shared = shares_name(&traces, |index| &traces[index].set);
+        let key = |(trace, is_shared): (&Trace, bool)| match &trace.set {
+            Some(set) if is_shared => format!("{set}/{}", trace.name),
+            _ => trace.name.clone(),
+        };
+        let mut keys: Vec<String> = traces.iter().zip(is_shared).map(key).collect();
+        number_repeats(keys.iter_mut());
+        Ok(Self { traces, keys, notices })
+    }
+}
+
 impl ProfileSet {
-    /// Adds the traces of the file at a place, each under a name of its own there.
-    fn add(&mut self, file: usize, file_name: &str, mut traces: Vec<Trace>) {
-        name_by_specimen(&mut traces);
-        number_repeats(traces.iter_mut().map(|trace| &mut trace.name));
-        self.keys.extend(traces.iter().map(|trace| ProfileKey { file: file_name.into(), name: trace.name.clone() }));
+    /// Adds a share of the file at a place. A trace whose name another of them has goes by its key.
+    fn add(&mut self, file: usize, file_name: &str, read: &ProfileFile, share: &Share) {
+        let own = read.traces.iter().zip(&read.keys).filter(|(trace, key)| share.has(key, trace.set.as_deref()));
+        let (mut traces, keys): (Vec<Trace>, Vec<String>) =
+            own.map(|(trace, key)| (trace.clone(), key.clone())).unzip();
+        for (index, is_shared) in shares_name(&traces, |index| index).into_iter().enumerate() {
+            if is_shared {
+                traces[index].name.clone_from(&keys[index]);
+            }
+        }
+        self.keys.extend(keys.into_iter().map(|name| ProfileKey { file: file_name.into(), name }));
         self.traces.extend(traces);
         self.files.resize(self.traces.len(), file);
     }
@@ -102,6 +141,16 @@ impl ProfileSet {
         number_repeats(traces.iter_mut().map(|trace| &mut trace.name));
     }
 
+    /// The joint sets that each of some files names.
+    pub fn set_names(sources: &[Source], context: &Context) -> Result<Vec<Vec<String>>> {
+        let all = Self::load(&sources.iter().map(Source::whole).collect::<Vec<_>>(), context)?;
+        let of_file = |file: usize| {
+            let [start, end] = [file, file + 1].map(|next| all.files.partition_point(|own| *own < next));
+            distinct_sets(all.traces[start..end].iter().flat_map(|trace| trace.set.as_deref()))
+        };
+        (0..sources.len()).map(of_file).collect()
+    }
+
     /// Reads the files, within the limits on profiles and points. The result is remembered.
     pub fn load(sources: &[Source], context: &Context) -> Result<Rc<Self>> {
         context.remember(&sources, || {
@@ -109,13 +158,18 @@ impl ProfileSet {
             ensure!(sources.len() <= limits::PROFILES, Limit, "{too_many}");
             let mut set = Self::default();
             let mut points = 0;
-            let mut file_names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
-            number_repeats(file_names.iter_mut());
+            let file_names = file_keys(sources);
             for (file, source) in sources.iter().enumerate() {
-                let (traces, notices) =
-                    super::columns::read(source, context).map_err(|error| error.within(&source.name))?;
-                points += traces.iter().map(|trace| trace.points.len()).sum::<usize>();
-                set.add(file, &file_names[file], traces);
+                let read = || ProfileFile::read(source, context);
+                // Other sets will want the rest of a file that is shared, or that is about to be.
+                let read = if sources.len() > 1 && source.share == Share::default() {
+                    Rc::new(read()?)
+                } else {
+                    context.remember(&source.whole(), read)?
+                };
+                let earlier = set.traces.len();
+                set.add(file, &file_names[file], &read, &source.share);
+                points += set.traces[earlier..].iter().map(|trace| trace.points.len()).sum::<usize>();
                 ensure!(set.traces.len() <= limits::PROFILES, Limit, "{too_many}");
                 ensure!(
                     points <= limits::PROFILE_POINTS,
@@ -123,7 +177,8 @@ impl ProfileSet {
                     "These profiles have more than the limit of {} in all.",
                     count(limits::PROFILE_POINTS, "point")
                 );
-                let fresh: Vec<Notice> = notices.into_iter().filter(|notice| !set.notices.contains(notice)).collect();
+                let fresh: Vec<Notice> =
+                    read.notices.iter().filter(|notice| !set.notices.contains(notice)).cloned().collect();
                 set.notices.extend(fresh);
             }
             set.make_names_distinct(sources);
@@ -167,7 +222,7 @@ impl Results {
                 format!("{} left out. {}", count(refusals.len(), "profile"), list(&refusals, 50).replace("., ", ". ")),
             ));
         }
-        notices.extend(SetJrc::of(&analyses, preparation.count_implausible).notices());
+
         notices.extend(Analysis::notices(&analyses));
         Ok(Self { set, analyses, indices, notices })
     }

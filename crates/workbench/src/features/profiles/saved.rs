@@ -28,6 +28,7 @@ saved_settings! {
         sources: Vec<Source>,
         preparation: Preparation,
         labels: Labels,
+        left_out: Vec<ProfileKey>,
     }
 }
 

@@ -26,7 +26,7 @@ fn remarks_on(analysis: &Analysis) -> String {
 /// The set's JRC, and what it rests on. `noun` says what its profiles are.
 pub fn answer(set: &SetJrc, noun: &str) -> Vec<Figure> {
     let Some(first) = set.counted.first() else {
-        return vec![Figure::new("JRC", "–", format!("No {noun} has a plausible value"))];
+        return vec![Figure::new("JRC", "–", format!("No {noun} with a plausible value counts"))];
     };
     let source = match set.counted.iter().all(|analysis| analysis.headline == first.headline) {
         true => EQUATIONS[first.headline].name(),
@@ -121,10 +121,12 @@ pub fn show(input: &Input, model: Option<&Chosen>, context: &Context) -> Result<
     let analyses = &results.analyses;
     let each = |value: fn(&Analysis) -> f64| analyses.iter().map(value);
 
-    let set = SetJrc::of(analyses, input.preparation.count_implausible);
+    let set = input.set_jrc(&results);
     document.figures(answer(&set, "profile"));
     mark_synthetic(&mut document, &input.sources);
     document.notices(&results.notices);
+    document.notices(&set.notices());
+    document.notices(input.left_out_note(&results).as_slice());
     let mut table = row_for_each("Profile results", analyses).fixed("JRC", 1, results.jrcs());
     table = with_statistics(table, &analyses.iter().map(|analysis| analysis.statistics).collect::<Vec<_>>())
         .number("Rq (mm)", each(|a| a.statistics.rq_mm()));

@@ -6,7 +6,7 @@ use crate::features::study::{Chosen, Comparison, Dataset};
 use crate::intake::{Role, Variable};
 use crate::job::Context;
 use crate::present::with_statistics;
-use base::stats::{Span, pick};
+use base::stats::Span;
 use base::text::{count, fixed};
 use base::{NoticeKind, Result, ensure, error};
 use document::{Document, ResultTable};
@@ -91,23 +91,40 @@ pub fn classes_table(
         .footnote(format!("From their statistics at {interval} mm{reason}.")))
 }
 
-/// The profiles that have a measured JRC, as a table that a study can open.
-pub fn study_table(input: &Input, context: &Context) -> Result<ResultTable> {
-    let results = input.results(context)?;
-    let (labels, _) = input.labels.of_profiles(&results);
-    let rows: Vec<usize> = (0..labels.len()).filter(|&row| labels[row].is_finite()).collect();
+/// A profile with a measured JRC.
+struct Labelled<'a> {
+    set: &'a str,
+    analysis: &'a Analysis,
+    specimen: &'a str,
+    jrc: f64,
+}
+
+/// The profiles of some named sets that have a measured JRC, as a table that a study can open.
+pub fn study_table(sets: &[(String, Input)], context: &Context) -> Result<ResultTable> {
+    let all = sets.iter().map(|(_, input)| input.results(context)).collect::<Result<Vec<_>>>()?;
+    let mut rows = Vec::new();
+    for ((set, input), results) in sets.iter().zip(&all) {
+        let (labels, _) = input.labels.of_profiles(results);
+        for (index, analysis) in results.analyses.iter().enumerate() {
+            if labels[index].is_finite() && !input.left_out.contains(results.key(index)) {
+                let specimen = results.trace(index).specimen.as_ref().unwrap_or(&analysis.name);
+                rows.push(Labelled { set, analysis, specimen, jrc: labels[index] });
+            }
+        }
+    }
     ensure!(!rows.is_empty(), Missing, "No profile has a measured JRC yet. Type or paste the values, then try again.");
     // The coarsest, which every profile can give.
-    let interval = Span::of(rows.iter().map(|&row| results.analyses[row].interval_mm)).high;
-    let at_interval = |&row: &usize| {
-        let analysis = &results.analyses[row];
+    let interval = Span::of(rows.iter().map(|row| row.analysis.interval_mm)).high;
+    let at_interval = |Labelled { analysis, .. }: &Labelled| {
         analysis
             .statistics_at(interval)
             .ok_or_else(|| error!(NoResult, "Profile {} cannot give statistics at {interval} mm.", analysis.name))
     };
-    let specimen = |&row: &usize| results.trace(row).specimen.as_ref().unwrap_or(&results.analyses[row].name);
-    let table = ResultTable::new("", "Profile", rows.iter().map(|&row| &results.analyses[row].name))
-        .text("Specimen", rows.iter().map(specimen));
+    // Two sets may each have a specimen 1.
+    let has_several = rows.iter().any(|row| row.set != rows[0].set);
+    let in_set = |row: &Labelled, name: &str| if has_several { format!("{}/{name}", row.set) } else { name.into() };
+    let table = ResultTable::new("", "Profile", rows.iter().map(|row| in_set(row, &row.analysis.name)))
+        .text("Specimen", rows.iter().map(|row| in_set(row, row.specimen)));
     let table = with_statistics(table, &rows.iter().map(at_interval).collect::<Result<Vec<_>>>()?);
-    Ok(table.number(Role::Interval.heading(), vec![interval; rows.len()]).number("JRC", pick(&labels, &rows)))
+    Ok(table.number(Role::Interval.heading(), vec![interval; rows.len()]).number("JRC", rows.iter().map(|row| row.jrc)))
 }

@@ -5,16 +5,19 @@ use base::stats::pick;
 use base::text::{count, list};
 use base::units::Dimension;
 use base::{Notice, NoticeKind, Result, ensure};
+use formats::heading::Heading;
 use formats::{Column, Table};
 use rock::strength::ShearTest;
-use rock::strength::curves::{self, Reading};
+use rock::strength::curves::{self, Curve, Reading};
+use std::collections::HashMap;
+use std::rc::Rc;
 
 /// A table of direct shear tests.
 pub static SCHEMA: Schema = Schema {
     key: "tests",
     roles: {
         use crate::intake::Role::*;
-        &[NormalStress, ShearStress, Displacement, Jcs, Ucs, Friction, Name, Specimen, Unused]
+        &[NormalStress, ShearStress, Residual, Displacement, Jcs, Ucs, Friction, Name, Specimen, Stage, Set, Unused]
     },
     guess: guess_roles,
     is_marked_by: |_, plan| holder(plan, Role::NormalStress).and(holder(plan, Role::ShearStress)).is_some(),
@@ -25,6 +28,8 @@ pub static SCHEMA: Schema = Schema {
 pub struct ShearTests {
     /// The rows that have both stresses, or the peaks of the curves, in MPa.
     pub tests: Vec<ShearTest>,
+    /// For each test, the number of its first row, and its joint set if the table names one.
+    pub places: Vec<(usize, Option<Rc<str>>)>,
     /// Whether the table names the tests. If not, they are numbered.
     pub are_named: bool,
     /// What was converted or left out.
@@ -37,6 +42,7 @@ fn guess_roles(table: &Table, plan: &mut [Planned]) {
         normal.guess(Role::NormalStress);
         shear.guess(Role::ShearStress);
     }
+    find_residual(table, plan);
     let columns = [Role::NormalStress, Role::ShearStress, Role::Friction].map(|role| holder(plan, role));
     let [Some(normal), Some(shear), Some(friction)] = columns else { return };
     let value = |at: usize, row: usize| table.columns[at].values[row];
@@ -47,6 +53,20 @@ fn guess_roles(table: &Table, plan: &mut [Planned]) {
     let rows = table.lines.len();
     if plan[friction].evidence == Evidence::DoubtfulName && 2 * (0..rows).filter(is_secant).count() > rows {
         plan[friction].guess(Role::Unused);
+    }
+}
+
+/// Beside a peak shear stress, another shear stress is the residual one if a title over it says so.
+fn find_residual(table: &Table, plan: &mut [Planned]) {
+    if holder(plan, Role::Residual).is_some() {
+        return;
+    }
+    let is_residual = |&at: &usize| {
+        let Heading { group, name, .. } = &table.columns[at].heading;
+        plan[at].role == Role::Unused && Role::recognise(&format!("{group} {name}"), &[Role::Residual]).is_some()
+    };
+    if let Some(at) = (0..plan.len()).filter(|&at| table.columns[at].is_numeric()).find(is_residual) {
+        plan[at].settle(Role::Residual, Evidence::Alias);
     }
 }
 
@@ -65,16 +85,40 @@ fn stress_column(sheet: &Sheet, role: Role) -> Result<usize> {
     sheet.require(role)
 }
 
-/// The rows that are tests: the peak of each curve in a table of whole curves, and otherwise all of `rows`.
-fn peak_rows(rows: Vec<usize>, readings: &[Reading], notices: &mut Vec<Notice>) -> Vec<usize> {
-    let Some(peaks) = curves::peaks(readings) else { return rows };
+/// One test of a table.
+struct Found {
+    /// Where it starts, and where its peak is.
+    first_row: usize,
+    peak_row: usize,
+    residual_mpa: Option<f64>,
+    curve: Vec<[f64; 2]>,
+}
+
+/// A test for each curve in a table of whole curves, and otherwise for each of `rows`, which have these `readings`.
+fn find_tests(rows: &[usize], readings: &[Reading], notices: &mut Vec<Notice>) -> Vec<Found> {
+    let Some(curves) = curves::curves(readings) else {
+        return rows
+            .iter()
+            .map(|&row| Found { first_row: row, peak_row: row, residual_mpa: None, curve: Vec::new() })
+            .collect();
+    };
     let text = format!(
-        "The table holds whole curves. Of its {}, the peak of each of {} is used.",
+        "The table holds whole curves. Its {} give the peak and the residual of each of {}.",
         count(rows.len(), "reading"),
-        count(peaks.len(), "curve")
+        count(curves.len(), "curve")
     );
     notices.push(Notice::note(NoticeKind::Reading, text));
-    pick(&rows, &peaks)
+    let found = |Curve { readings: places, peak, residual_mpa }| {
+        let first_row = rows[places.start];
+        let points = readings[places].iter().map(|reading| [reading.displacement_mm, reading.shear_mpa]);
+        Found {
+            first_row,
+            peak_row: rows[peak],
+            residual_mpa,
+            curve: points.filter(|[along, _]| along.is_finite()).collect(),
+        }
+    };
+    curves.into_iter().map(found).collect()
 }
 
 impl ShearTests {
@@ -85,12 +129,14 @@ impl ShearTests {
         let shear_at = stress_column(sheet, Role::ShearStress)?;
         let normal = sheet.values(normal_at, &mut notices)?;
         let shear = sheet.values(shear_at, &mut notices)?;
+        let residual = sheet.optional(Role::Residual, &mut notices)?;
         let displacement = sheet.optional(Role::Displacement, &mut notices)?;
         let jcs = sheet.optional(Role::Jcs, &mut notices)?;
         let ucs = sheet.optional(Role::Ucs, &mut notices)?;
         let friction = sheet.optional(Role::Friction, &mut notices)?;
         let specimens = sheet.labels(Role::Specimen, |_| String::new());
         let names = sheet.labels(Role::Name, |_| String::new());
+        let sets = sheet.sets();
         let rows = sheet.complete_rows(&[(normal_at, &normal), (shear_at, &shear)], &mut notices);
         ensure!(!rows.is_empty(), Missing, "No row has both a normal and a shear stress.");
 
@@ -101,31 +147,64 @@ impl ShearTests {
             normal_mpa: normal[row],
             shear_mpa: shear[row],
         };
-        let readings: Vec<Reading> = rows.iter().map(reading).collect();
-        let rows = peak_rows(rows, &readings, &mut notices);
-        let are_peaks = rows.len() < readings.len();
+        let found = find_tests(&rows, &rows.iter().map(reading).collect::<Vec<_>>(), &mut notices);
+        let are_curves = found.len() < rows.len();
+        let first_rows: Vec<usize> = found.iter().map(|found| found.first_row).collect();
         let merged = sheet.merged_rows(Role::Specimen);
-        let test = |(&row, number): (&usize, usize)| {
+        let test = |(found, number): (Found, usize)| {
+            let row = found.peak_row;
             // A curve, or a specimen whose cells were merged, has its name and its rock on its first row.
-            let first = if are_peaks { starts[row] } else { row };
+            let first = if are_curves { starts[row] } else { row };
             let rows = [row, first, merged.as_ref().map_or(row, |merged| merged[row])];
-            let cell = |column: &Option<Vec<f64>>| {
+            let cell = |column: &Option<Vec<f64>>, rows: &[usize]| {
                 column.as_ref().and_then(|values| rows.iter().map(|&row| values[row]).find(|value| value.is_finite()))
             };
             let specimen = Some(specimens[first].clone()).filter(|name| !name.is_empty());
             let name = Some(names[first].clone()).filter(|name| !name.is_empty()).or_else(|| specimen.clone());
             ShearTest {
-                name: name.unwrap_or_else(|| if are_peaks { number } else { row + 1 }.to_string()),
+                name: name.unwrap_or_else(|| if are_curves { number } else { row + 1 }.to_string()),
                 specimen,
+                stage: 1,
                 normal_mpa: normal[row],
                 shear_mpa: shear[row],
-                jcs_mpa: cell(&jcs),
-                ucs_mpa: cell(&ucs),
-                friction_deg: cell(&friction),
+                residual_mpa: cell(&residual, &[row]).or(found.residual_mpa),
+                curve: found.curve,
+                jcs_mpa: cell(&jcs, &rows),
+                ucs_mpa: cell(&ucs, &rows),
+                friction_deg: cell(&friction, &rows),
             }
         };
-        let are_named = sheet.find(Role::Name).is_some_and(|at| sheet.plan[at].evidence > Evidence::DoubtfulName);
-        Ok(Self { tests: rows.iter().zip(1..).map(test).collect(), are_named, notices })
+        let place = |&row: &usize| (sheet.table.lines[row], sets.as_ref().map(|sets| sets[row].clone()));
+        let mut read = Self {
+            tests: found.into_iter().zip(1..).map(test).collect(),
+            places: first_rows.iter().map(place).collect(),
+            are_named: sheet.find(Role::Name).is_some_and(|at| sheet.plan[at].evidence > Evidence::DoubtfulName),
+            notices,
+        };
+        read.number_stages(&pick(&sheet.labels(Role::Stage, |_| String::new()), &first_rows));
+        Ok(read)
+    }
+
+    /// Gives each test its stage: the number in its `label`, or else its place among the tests on its specimen.
+    ///
+    /// Tests with no specimen share one if they share a name. Labels such as I, II, III count from their first.
+    fn number_stages(&mut self, labels: &[String]) {
+        let mut seen: HashMap<(Option<Rc<str>>, String), usize> = HashMap::new();
+        let mut spellings: Vec<&String> = Vec::new();
+        for ((test, (_, set)), label) in self.tests.iter_mut().zip(&self.places).zip(labels) {
+            let specimen = test.specimen.as_ref().unwrap_or(&test.name);
+            let times = seen.entry((set.clone(), specimen.clone())).or_default();
+            *times += 1;
+            let number = label.trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<usize>();
+            test.stage = match number {
+                Ok(number) => number + usize::from(labels[0] == "0"),
+                Err(_) if label.is_empty() => *times,
+                Err(_) => {
+                    spellings.extend((!spellings.contains(&label)).then_some(label));
+                    spellings.iter().take_while(|other| **other != label).count() + 1
+                }
+            };
+        }
     }
 }
 

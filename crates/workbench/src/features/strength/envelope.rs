@@ -1,257 +1,176 @@
-//! The Barton-Bandis envelope, the design values read from it, and the parameters behind it.
+//! The Barton-Bandis envelope of one set, and the values that are read from it.
 
-use crate::present::{given, rounded};
-use crate::topic::Topic;
+use super::input::Assessment;
+use super::unit::StressUnit;
 use base::stats::{Span, linspace};
 use base::text::{fixed, significant};
-use base::{NoticeKind, Result};
-use document::chart::{self, Axis, Chart, curve};
-use document::{Block, Document, Figure, ResultTable};
-use rock::strength::{Design, Joint, JrcSource, Measured, MohrCoulomb, Settings};
+use base::{Notice, NoticeKind};
+use document::chart::{Axis, Chart};
+use document::{Figure, ResultTable};
+use rock::strength::{Design, DesignValues, MohrCoulomb};
 
-/// Closer together at low stress, where the envelope curves most.
-pub(super) fn stresses(highest_mpa: f64) -> Vec<f64> {
-    linspace(0.0, 1.0, 41).into_iter().map(|share| highest_mpa * share * share).collect()
+/// The points of an envelope up to a normal stress, closer together at low stress, where it curves most.
+pub fn traced(highest_mpa: f64, unit: StressUnit, shear_mpa: impl Fn(f64) -> f64) -> Vec<[f64; 2]> {
+    let stresses = linspace(0.0, 1.0, 33).into_iter().map(|share| highest_mpa * share * share);
+    stresses.map(|stress| unit.point([stress, shear_mpa(stress)])).collect()
+}
+
+/// The two ends of a straight line over a range of normal stress.
+pub fn straight(range_mpa: Span, unit: StressUnit, line: MohrCoulomb) -> Vec<[f64; 2]> {
+    [range_mpa.low, range_mpa.high].map(|stress| unit.point([stress, line.at(stress)])).into()
 }
 
 /// Empty axes of shear against normal stress, both from zero.
-pub(super) fn envelope_chart(title: &str) -> Chart {
-    Chart::new(title, Axis::from("Normal stress (MPa)").from_zero(), Axis::from("Shear stress (MPa)").from_zero())
+pub fn envelope_chart(title: &str, unit: StressUnit) -> Chart {
+    let axis = |quantity: &str| Axis::from(unit.heading(quantity)).from_zero();
+    Chart::new(title, axis("Normal stress"), axis("Shear stress"))
 }
 
-/// A straight line that stands in for the envelope, with the stresses at which it does.
-struct Fitted {
-    line: MohrCoulomb,
-    stresses: String,
-}
-
-/// The Mohr-Coulomb lines that a designer may use.
-struct Lines {
-    /// Touches the envelope at the design stress.
-    tangent: Fitted,
-    /// The least-squares line over the range of stress.
-    equivalent: Fitted,
-    /// The same for the 5 % fractile, if there is a spread.
-    characteristic: Option<Fitted>,
-}
-
-impl Lines {
-    fn of(design: &Design, stress: f64, range: Span) -> Self {
-        let at = format!("at σn = {} MPa", significant(stress, 5));
-        let over = format!("from {} to {} MPa", significant(range.low, 4), significant(range.high, 4));
-        let tangent = Fitted { line: design.joint.tangent(stress), stresses: at };
-        let equivalent = Fitted {
-            line: MohrCoulomb::equivalent(range, |stress| design.joint.peak_mpa(stress)),
-            stresses: over.clone(),
-        };
-        let characteristic = design.has_spread().then(|| Fitted {
-            line: MohrCoulomb::equivalent(range, |stress| design.band_mpa(stress).low),
-            stresses: over,
-        });
-        Self { tangent, equivalent, characteristic }
-    }
-
-    /// c and φ of each line.
-    fn table(&self, scale: &str) -> ResultTable {
-        let mut rows = vec![("Tangent", &self.tangent), ("Equivalent", &self.equivalent)];
-        if let Some(characteristic) = &self.characteristic {
-            rows.push(("Characteristic, equivalent", characteristic));
-        }
-        let names = rows.iter().map(|(kind, fitted)| format!("{kind} {}", fitted.stresses));
-        let cohesions: Vec<f64> = rows.iter().map(|(_, fitted)| fitted.line.cohesion_mpa).collect();
-        let cohesion_decimals = match Span::of(cohesions.iter().copied()).high {
-            ..0.1 => 4,
-            ..1.0 => 3,
-            _ => 2,
-        };
-        ResultTable::new(format!("Mohr-Coulomb parameters, {scale}"), "Line", names)
-            .fixed("c (MPa)", cohesion_decimals, cohesions)
-            .fixed("φ (°)", 1, rows.iter().map(|(_, fitted)| fitted.line.friction_deg))
+/// "a, b and c".
+pub fn in_words(items: &[&str]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
     }
 }
 
-/// The strength at the design stress, and c and φ.
-fn figures(design: &Design, stress: f64, lines: &Lines, scale: &str) -> Vec<Figure> {
-    let Lines { tangent, equivalent, .. } = lines;
-    let mpa = |strength: f64| format!("{} MPa", significant(rounded(strength, 6), 3));
-    let pair = |line: MohrCoulomb| format!("{}, {}°", mpa(line.cohesion_mpa), fixed(line.friction_deg, 1));
-    let best = format!("Best estimate {}, {scale}", tangent.stresses);
-    let mut figures = vec![Figure::new("Peak shear strength", mpa(design.joint.peak_mpa(stress)), best)];
-    if design.has_spread() {
-        let strength = mpa(design.band_mpa(stress).low);
-        figures.push(Figure::new(
-            "Characteristic strength",
-            strength,
-            "19 joints in 20 are stronger: the 5 % fractile, before any safety factor",
-        ));
-    }
-    figures.extend([
-        Figure::new("Tangent c, φ", pair(tangent.line), tangent.stresses.clone()),
-        Figure::new("Equivalent c, φ", pair(equivalent.line), format!("Least-squares line {}", equivalent.stresses)),
-    ]);
-    figures
-}
-
-/// Adds where the criterion is stretched, and whether the values are for the laboratory only.
-fn caveats(design: &Design, settings: &Settings, range: Span, document: &mut Document) {
-    let joint = design.joint;
-    let stress = settings.normal_mpa;
-    document.notices(&design.notices);
-    if joint.is_capped(stress) {
+/// Where the criterion is stretched, or its scaling turns back, at a design stress.
+pub fn caveats(design: &Design, stresses: Option<(f64, Span)>) -> Vec<Notice> {
+    let mut notices = design.notices.clone();
+    let Some((stress, range)) = stresses else { return notices };
+    if design.joint.is_capped(stress) {
         let warning = "At this normal stress the total friction angle is held at its cap of 70°.";
-        document.warn(NoticeKind::OutOfRange, warning);
+        notices.push(Notice::warning(NoticeKind::OutOfRange, warning));
     }
-    if stress.max(range.high) > joint.jcs_mpa {
+    if stress.max(range.high) > design.joint.jcs_mpa {
         let warning = "The normal stress passes JCS. Beyond it roughness adds nothing, and the strength is \
             residual friction alone.";
-        document.warn(NoticeKind::OutOfRange, warning);
+        notices.push(Notice::warning(NoticeKind::OutOfRange, warning));
     }
-    if settings.block_m.is_none() {
-        let warning =
-            "These values are at laboratory scale. Give a block size to correct them to the field, which lowers them.";
-        document.warn(NoticeKind::Basis, warning);
+    if design.is_past_turning_point(stress) {
+        let note = "At this block size, the published scaling makes a rougher joint weaker: a lower JRC would give more \
+            strength. That errs on the safe side, so it is kept.";
+        notices.push(Notice::note(NoticeKind::Basis, note));
     }
+    notices
 }
 
-/// The envelope with its band up to a normal stress, and its tangent at the design stress.
-fn design_chart(design: &Design, stress: f64, highest_mpa: f64, tangent: MohrCoulomb, scale: &str) -> Chart {
-    let joint = design.joint;
-    let grid = stresses(highest_mpa.max(1.25 * stress));
-    let mut chart = envelope_chart(&format!("Barton-Bandis envelope, {scale}"));
-    if design.has_spread() {
-        let bands: Vec<Span> = grid.iter().map(|&stress| design.band_mpa(stress)).collect();
-        let edge = |end: fn(&Span) -> f64| chart::zip(&grid, &bands.iter().map(end).collect::<Vec<_>>());
-        chart = chart.band("5 to 95 %", 0, edge(|band| band.low), edge(|band| band.high));
-        chart = chart.line("Characteristic", 1, edge(|band| band.low));
-    }
-    let on_tangent = |stress: f64| tangent.cohesion_mpa + stress * tangent.friction_deg.to_radians().tan();
-    chart
-        .line("Best estimate", 0, curve(&grid, |stress| joint.peak_mpa(stress)))
-        .dashes("Tangent", None, curve(&[0.0, grid[grid.len() - 1]], on_tangent))
-        .dots("", 0, vec![[stress, joint.peak_mpa(stress)]])
-}
-
-/// Shear stress against displacement, up to ten times the displacement at the peak.
-fn mobilised_chart(design: &Design, stress: f64) -> Chart {
-    let peak_mm = design.joint.peak_displacement_mm(design.length_m);
-    let point = |ratio: f64| [ratio * peak_mm, design.joint.mobilised_mpa(stress, ratio)];
-    let points = linspace(0.0, 10.0, 101).into_iter().map(point).collect();
-    Chart::new("Mobilised shear curve", "Shear displacement (mm)", "Shear stress (MPa)").line("", 0, points)
-}
-
-/// The strength at eleven even steps over the range of stress.
-fn points_table(design: &Design, range: Span) -> ResultTable {
-    let grid = linspace(range.low, range.high, 11);
-    ResultTable::empty("Points on the envelope")
-        .number("σn (MPa)", grid.clone())
-        .number("τ (MPa)", grid.iter().map(|&stress| design.joint.peak_mpa(stress)))
-        .number("Characteristic τ (MPa)", grid.iter().map(|&stress| design.band_mpa(stress).low))
-}
-
-/// The envelope of a joint, with what is read from it.
+/// The envelope of a joint, with as much as can be read from it.
 pub(super) struct Envelope<'a> {
-    design: &'a Design,
-    settings: &'a Settings,
-    range: Span,
+    pub design: &'a Design,
+    pub assessment: &'a Assessment,
+    pub block_m: Option<f64>,
+    pub unit: StressUnit,
+}
+
+impl Envelope<'_> {
     /// "laboratory scale", or the block size.
-    scale: String,
-    lines: Lines,
-}
+    fn scale(&self) -> String {
+        self.block_m.map_or("laboratory scale".into(), |block| format!("block size {} m", significant(block, 4)))
+    }
 
-impl<'a> Envelope<'a> {
-    /// Fails if the range of stress is not valid.
-    pub fn new(design: &'a Design, settings: &'a Settings) -> Result<Self> {
-        let range = settings.range_mpa()?;
-        let scale = match settings.block_m {
-            Some(block) => format!("block size {} m", significant(block, 4)),
-            None => "laboratory scale".into(),
+    /// "from 0 to 229 kPa".
+    fn over(&self, range: Span) -> String {
+        format!("from {} to {}", significant(self.unit.of(range.low), 3), self.unit.text(range.high))
+    }
+
+    /// The strength at the design stress, and c and φ. Without a stress, the joint itself.
+    pub fn figures(&self) -> Vec<Figure> {
+        let Self { design, unit, .. } = *self;
+        let scale = self.scale();
+        let Some((stress, range)) = self.assessment.stresses else {
+            let at = format!("At {scale}");
+            return vec![
+                Figure::new("JRC used", fixed(design.joint.jrc, 1), &at),
+                Figure::new("JCS used", format!("{} MPa", significant(design.joint.jcs_mpa, 3)), &at),
+                Figure::new("φr used", format!("{}°", fixed(design.joint.friction_deg, 1)), "At any scale"),
+            ];
         };
-        Ok(Self { design, settings, range, scale, lines: Lines::of(design, settings.normal_mpa, range) })
-    }
-
-    /// Adds the design values, and the reasons to be careful with them.
-    pub fn answer(&self, document: &mut Document) {
-        document.figures(figures(self.design, self.settings.normal_mpa, &self.lines, &self.scale));
-        caveats(self.design, self.settings, self.range, document);
-    }
-
-    /// Its chart, which reaches at least to a normal stress.
-    pub fn chart(&self, reach_mpa: f64) -> Chart {
-        let highest_mpa = self.range.high.max(reach_mpa);
-        design_chart(self.design, self.settings.normal_mpa, highest_mpa, self.lines.tangent.line, &self.scale)
-    }
-
-    /// Adds what the design values rest on.
-    pub fn evidence(&self, measured: &Measured, document: &mut Document) {
-        let Self { design, settings, .. } = *self;
-        document.heading(Topic::StrengthParameters);
-        document.table(self.lines.table(&self.scale));
-        basis(design, measured, settings, document);
-        document.heading(Topic::ShearCurve);
-        document.chart(mobilised_chart(design, settings.normal_mpa));
-        document.heading(Topic::EnvelopePoints);
-        document.table(points_table(design, self.range));
-    }
-}
-
-/// Where JRC, JCS and φr each come from, in words.
-fn origins(measured: &Measured, settings: &Settings) -> [String; 3] {
-    let text = |value: Option<f64>| given(value, "");
-    let unit_weight = text(settings.unit_weight);
-    let wall = text(settings.wall_rebound);
-    let jrc = if settings.jrc_source == JrcSource::TiltTest {
-        let tilt = text(settings.tilt_deg);
-        let thickness = text(settings.thickness_m);
-        format!("from a tilt of {tilt}°, a block {thickness} m thick and {unit_weight} kN/m³")
-    } else {
-        measured.origin.clone()
-    };
-    let jcs = match settings.jcs_mpa {
-        Some(_) => "as typed".into(),
-        None => format!("from rebound {wall} and {unit_weight} kN/m³"),
-    };
-    let friction = match settings.friction_deg {
-        Some(_) => "as typed".into(),
-        None => {
-            format!("from φb {}°, r {wall} and R {}", text(settings.basic_friction_deg), text(settings.fresh_rebound))
+        let best = format!("Best estimate at σn = {}, {scale}", unit.text(stress));
+        let cautious = format!("The 5 % fractile, {scale}, with no safety factor");
+        let mut figures = vec![
+            Figure::new("Peak shear strength", unit.text(design.joint.peak_mpa(stress)), best),
+            Figure::new("Characteristic strength", unit.text(design.characteristic_mpa(stress)), cautious),
+        ];
+        if let Some(DesignValues { line, secant_deg }) = self.assessment.values {
+            let pair = format!("{}, {}°", unit.text(line.cohesion_mpa), fixed(line.friction_deg, 1));
+            figures.extend([
+                Figure::new("Characteristic c, φ", pair, format!("The straight line {}", self.over(range))),
+                Figure::new("Secant φ", format!("{}°", fixed(secant_deg, 1)), "Characteristic, with c = 0"),
+            ]);
         }
-    };
-    [format!("{jrc}, measured over {} m", significant(measured.length_m, 3)), jcs, friction]
+        figures
+    }
+
+    /// The envelope with its band, at least up to a normal stress. Without any stress it runs to a hundredth of JCS.
+    pub fn chart(&self, reach_mpa: f64) -> Chart {
+        let Self { design, unit, .. } = *self;
+        let stresses = self.assessment.stresses;
+        let highest = stresses.map_or(reach_mpa, |(stress, range)| reach_mpa.max(range.high).max(1.25 * stress));
+        let highest = if highest > 0.0 { highest } else { design.laboratory.jcs_mpa / 100.0 };
+        let lower = traced(highest, unit, |stress| design.characteristic_mpa(stress));
+        let title = if self.block_m.is_some() {
+            format!("Barton-Bandis envelope, {}", self.scale())
+        } else {
+            "Laboratory envelope".into()
+        };
+        let mut chart = envelope_chart(&title, unit)
+            .band("5 to 95 %", 0, lower.clone(), traced(highest, unit, |stress| design.upper_mpa(stress)))
+            .line("Characteristic", 1, lower)
+            .line("Best estimate", 0, traced(highest, unit, |stress| design.joint.peak_mpa(stress)));
+        if let Some((stress, _)) = stresses {
+            chart = chart.dots("", 0, vec![unit.point([stress, design.joint.peak_mpa(stress)])]);
+            chart = chart.dots("", 1, vec![unit.point([stress, design.characteristic_mpa(stress)])]);
+        }
+        chart
+    }
+
+    /// c and φ of each straight line that stands in for an envelope. `None` until the set lacks nothing.
+    pub fn lines_table(&self) -> Option<ResultTable> {
+        let (values, (stress, range)) = self.assessment.values.zip(self.assessment.stresses)?;
+        let joint = self.design.joint;
+        let over = self.over(range);
+        let at = format!("at σn = {}", self.unit.text(stress));
+        let rows = [
+            (format!("Characteristic, {over}"), values.line),
+            (
+                format!("Characteristic, secant {at}"),
+                MohrCoulomb { cohesion_mpa: 0.0, friction_deg: values.secant_deg },
+            ),
+            (format!("Best estimate, {over}"), MohrCoulomb::equivalent(range, |stress| joint.peak_mpa(stress))),
+            (format!("Best estimate, tangent {at}"), joint.tangent(stress)),
+        ];
+        Some(lines_table(&format!("Mohr-Coulomb parameters, {}", self.scale()), &rows, self.unit))
+    }
+
+    /// Shear stress against displacement at a stress, up to ten times the displacement at the peak.
+    pub fn mobilised_chart(&self, stress_mpa: f64) -> Chart {
+        let joint = self.design.joint;
+        let peak_mm = joint.peak_displacement_mm(self.design.length_m);
+        let point = |ratio: f64| [ratio * peak_mm, self.unit.of(joint.mobilised_mpa(stress_mpa, ratio))];
+        let title = format!("Mobilised shear curve, with its peak at {} mm", significant(peak_mm, 3));
+        let chart = Chart::new(title, "Shear displacement (mm)", self.unit.heading("Shear stress"));
+        chart.line("", 0, linspace(0.0, 10.0, 101).into_iter().map(point).collect())
+    }
+
+    /// The strength at eleven even steps over a range of stress.
+    pub fn points_table(&self, range: Span) -> ResultTable {
+        let Self { design, unit, .. } = *self;
+        let grid = linspace(range.low, range.high, 11);
+        ResultTable::empty("Points on the envelope")
+            .number(unit.heading("σn"), grid.iter().map(|&stress| unit.of(stress)))
+            .number(unit.heading("τ"), grid.iter().map(|&stress| unit.of(design.joint.peak_mpa(stress))))
+            .number(
+                unit.heading("Characteristic τ"),
+                grid.iter().map(|&stress| unit.of(design.characteristic_mpa(stress))),
+            )
+    }
 }
 
-/// The peak strength at the normal stress in A2, with the criterion's two limits.
-fn spreadsheet_formula(Joint { jrc, jcs_mpa, friction_deg }: Joint) -> String {
-    format!("=A2*TAN(RADIANS(MIN(70,{friction_deg}+{jrc}*MAX(0,LOG10({jcs_mpa}/A2)))))")
-}
-
-/// Adds the joint's parameters before and after scaling, with their origins and the method.
-fn basis(design: &Design, measured: &Measured, settings: &Settings, document: &mut Document) {
-    let values = |joint: Joint| [joint.jrc, joint.jcs_mpa, joint.friction_deg];
-    let band = match design.has_spread() {
-        true => format!(
-            "The band is the 5 and 95 % fractiles of 4,000 draws (seed {}), with JRC and φr normal \
-             and JCS lognormal, each independent. It is the scatter of single joints, and leaves out \
-             the error of the criterion and of the JRC equation.",
-            settings.seed
-        ),
-        false => "With no spread given, there is no band and no characteristic value.".into(),
-    };
-    let peak_mm = significant(design.joint.peak_displacement_mm(design.length_m), 3);
-    let footnote = format!(
-        "The criterion is for unfilled joints (Barton & Choubey 1977), and is scaled \
-         after Barton & Bandis 1982. Peak displacement {peak_mm} mm. {band}"
-    );
-    document.blocks.push(Block::Equation {
-        label: "Peak strength".into(),
-        text: "τ = σn × tan(φr + JRC × log10(JCS / σn))".into(),
-        spreadsheet: spreadsheet_formula(design.joint),
-    });
-    document.table(
-        ResultTable::new("Joint parameters", "Parameter", ["JRC", "JCS (MPa)", "φr (°)"])
-            .fixed("Laboratory", 1, values(design.laboratory))
-            .fixed("Used", 1, values(design.joint))
-            .fixed("Standard deviation", 1, design.spreads.map(|spread| if spread > 0.0 { spread } else { f64::NAN }))
-            .text("Origin", origins(measured, settings))
-            .footnote(footnote),
-    );
+/// c and φ of some named lines.
+pub(super) fn lines_table(caption: &str, rows: &[(String, MohrCoulomb)], unit: StressUnit) -> ResultTable {
+    let cohesions = || rows.iter().map(|(_, line)| line.cohesion_mpa);
+    ResultTable::new(caption, "Line", rows.iter().map(|(name, _)| name))
+        .fixed(unit.heading("c"), unit.decimals_for(cohesions()), cohesions().map(|cohesion| unit.of(cohesion)))
+        .fixed("φ (°)", 1, rows.iter().map(|(_, line)| line.friction_deg))
 }

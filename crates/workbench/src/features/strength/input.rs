@@ -1,28 +1,46 @@
-//! Where the envelope's JRC comes from, and the JRC that the tests give.
+//! Where a set's JRC comes from, and what follows from it and the rock.
 
-use super::columns::ShearTests;
+use super::settings::Tests;
+use super::tested::{ListedTest, Tested};
 use crate::features::profiles::labels::{FromTests, from_tests};
 use crate::features::{profiles, surfaces};
-use crate::intake::{Sheet, Source};
-use crate::job::{Context, Job};
+use crate::intake::Source;
+use crate::job::{Context, Job, Lane};
+use base::stats::{Span, sd};
 use base::text::{count, list};
 use base::{Notice, NoticeKind, Result, ensure, error};
 use rock::roughness::equations::STRAIGHT_EDGE;
 use rock::roughness::{Analysis, Remark, SetJrc};
-use rock::strength::{BackAnalysis, JrcSource, Measured, Settings};
+use rock::strength::{Design, DesignValues, JrcSource, Measured, Sample, Settings};
 use serde::{Deserialize, Serialize};
 
 /// All that the strength of a joint set depends on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    /// The rock, the scale and the stresses.
+    /// The rock, the scale and the stresses, with the source of the JRC as it has been settled.
     pub settings: Settings,
-    /// The table of direct shear tests, if one is open.
-    pub tests: Option<Source>,
-    /// Given when the JRC comes from profiles.
+    /// Its direct shear tests.
+    pub tests: Tests,
+    /// Given when the JRC comes from profiles, and there are any.
     pub profiles: Option<profiles::Input>,
-    /// Given when the JRC comes from sections of a scan.
-    pub scan: Option<surfaces::Input>,
+    /// Given when the JRC comes from sections of scans.
+    pub scans: Vec<surfaces::Input>,
+    /// Whether an example has filled in some of the settings.
+    pub has_lent_rock: bool,
+}
+
+/// All that can be said of a set's strength so far.
+pub struct Assessment {
+    /// Its JRC.
+    pub measured: Option<Measured>,
+    /// Its envelopes, once it has a JRC, JCS and φr.
+    pub design: Option<Design>,
+    /// The design stress and the range for c and φ, once the stress is given.
+    pub stresses: Option<(f64, Span)>,
+    /// The characteristic c and φ, once it lacks nothing.
+    pub values: Option<DesignValues>,
+    /// What it lacks for those, in words.
+    pub lacking: Vec<&'static str>,
 }
 
 /// The mean JRC of a set, with its spread and the reasons to doubt it. `noun` says what its profiles are.
@@ -31,7 +49,7 @@ fn from_set(set: &SetJrc, noun: &str, source: &str) -> Result<Measured> {
     if set.counted.is_empty() {
         return Err(error!(
             Missing,
-            "There is no JRC to use. {}",
+            "There is no JRC to use, since no {noun} counts. {}",
             notices.iter().map(|notice| notice.text.as_str()).collect::<String>()
         ));
     }
@@ -48,48 +66,108 @@ fn from_set(set: &SetJrc, noun: &str, source: &str) -> Result<Measured> {
             format!("The JRC includes {names}, whose results are flagged. The first flag: {flag}."),
         ));
     }
+    let jrcs: Vec<f64> = set.counted.iter().map(|analysis| analysis.headline_jrc()).collect();
     Ok(Measured {
         jrc: set.jrc(),
-        spread: set.spread(),
+        sample: Some(Sample { count: set.counted.len(), sd: sd(&jrcs) }),
         length_m: set.mean_of(Analysis::measured_length_mm) / 1000.0,
         origin: format!("the mean of {} from {source}", count(set.counted.len(), noun)),
         notices,
     })
 }
 
+fn of_profiles(input: &profiles::Input, context: &Context) -> Result<Measured> {
+    let files = list(&input.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), 2);
+    let results = input.results(context)?;
+    let mut measured = from_set(&input.set_jrc(&results), "profile", &files)?;
+    measured.notices.extend(input.left_out_note(&results));
+    Ok(measured)
+}
+
+/// The sections of all the scans count alike.
+fn of_scans(scans: &[surfaces::Input], context: &Context) -> Result<Measured> {
+    let files = list(&scans.iter().map(|input| &input.scan.source.name).collect::<Vec<_>>(), 2);
+    let sections = scans.iter().map(|input| input.measure(context)).collect::<Result<Vec<_>>>()?;
+    let count_implausible = scans.iter().all(|input| input.scan.count_implausible);
+    from_set(&SetJrc::of(sections.iter().flat_map(|own| &own.analyses), count_implausible), "section", &files)
+}
+
 impl Input {
-    /// The JRC from the source that the settings name. `None` until enough is typed.
-    pub(super) fn measured(&self, context: &Context) -> Result<Option<Measured>> {
-        match (self.settings.jrc_source, &self.profiles, &self.scan) {
-            (JrcSource::Profiles, Some(input), _) => {
-                let files = list(&input.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), 2);
-                let results = input.results(context)?;
-                let set = SetJrc::of(&results.analyses, input.preparation.count_implausible);
-                from_set(&set, "profile", &files).map(Some)
+    /// The JRC from the source that the settings name. `None` until that has enough.
+    fn measured(&self, context: &Context) -> Result<Option<Measured>> {
+        let profiles = &self.profiles;
+        let scans = &self.scans;
+        let measured = match (self.settings.jrc_source, profiles) {
+            (JrcSource::Profiles, Some(input)) => context.remember_small(input, || of_profiles(input, context))?,
+            (JrcSource::Scan, _) if !scans.is_empty() => context.remember_small(scans, || of_scans(scans, context))?,
+            (JrcSource::Profiles | JrcSource::Scan, _) => return Ok(None),
+            (JrcSource::ShearTests, _) => {
+                let tested = self.tested(context)?;
+                let origin = format!("fitted to {}", count(tested.fitted().len(), "shear test"));
+                return tested.fit().map(|(jrc, _)| self.settings.on_sample(jrc, origin)).transpose();
             }
-            (JrcSource::Scan, _, Some(input)) => {
-                let sections = input.measure(context)?;
-                let set = SetJrc::of(&sections.analyses, input.scan.count_implausible);
-                from_set(&set, "section", &input.scan.source.name).map(Some)
-            }
-            (JrcSource::Profiles, ..) => {
-                Err(error!(Missing, "No profiles are open. Open some on the Profiles page, or type a JRC."))
-            }
-            (JrcSource::Scan, ..) => {
-                Err(error!(Missing, "No scan is open. Open one on the Surfaces page, or type a JRC."))
-            }
-            _ => self.settings.own_jrc(),
+            (JrcSource::Typed | JrcSource::TiltTest, _) => return self.settings.own_jrc(),
+        };
+        Ok(Some(Measured::clone(&measured)))
+    }
+
+    /// What the source of the JRC needs, in words.
+    fn lacking_roughness(&self) -> &'static str {
+        match self.settings.jrc_source {
+            JrcSource::Typed => "a JRC",
+            JrcSource::Profiles => "profiles",
+            JrcSource::Scan => "a scan",
+            JrcSource::ShearTests => "a shear test that counts",
+            JrcSource::TiltTest => "the tilt angle, the block's thickness and its unit weight",
         }
     }
 
-    /// The tests of a table, and the JRC that each one implies.
-    pub(super) fn back_analyses(&self, source: &Source, context: &Context) -> Result<(ShearTests, Vec<BackAnalysis>)> {
-        let sheet = Sheet::load(&super::columns::SCHEMA, source, context)?;
-        let tests = ShearTests::read(&sheet)?;
-        let jcs = self.settings.jcs()?;
-        let friction = self.settings.friction()?;
-        let analyses = tests.tests.iter().map(|test| test.back_analyse(jcs, friction)).collect();
-        Ok((tests, analyses))
+    /// Works out as much as the inputs allow. Fails for an input that cannot be.
+    pub fn assess(&self, context: &Context) -> Result<Assessment> {
+        let settings = &self.settings;
+        settings.orientation()?;
+        let measured = self.measured(context)?;
+        let design = measured.as_ref().map(|measured| Design::new(measured, settings)).transpose()?.flatten();
+        let stresses =
+            settings.stress_mpa()?.map(|stress| settings.range_mpa(stress).map(|range| (stress, range))).transpose()?;
+        let mut lacking = Vec::from_iter(measured.is_none().then(|| self.lacking_roughness()));
+        lacking.extend(settings.lacking()?);
+        let complete = design.as_ref().zip(stresses).filter(|_| lacking.is_empty());
+        let values = complete.map(|(design, (stress, range))| DesignValues::characteristic(design, stress, range));
+        Ok(Assessment { measured, design, stresses, values, lacking })
+    }
+
+    /// Its tests, and the JRC that each one implies.
+    pub(super) fn tested(&self, context: &Context) -> Result<Tested> {
+        Tested::load(&self.tests, &self.settings, context)
+    }
+
+    /// The files that its JRC and its tests come from.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        let profiles = self.profiles.iter().flat_map(|profiles| &profiles.sources);
+        profiles.chain(self.scans.iter().map(|sections| &sections.scan.source)).chain(&self.tests.sources)
+    }
+
+    /// Whether any of it is generated.
+    pub fn is_synthetic(&self) -> bool {
+        self.has_lent_rock || self.sources().any(|source| source.synthetic)
+    }
+}
+
+/// Lists the tests that can be ticked in or out.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListTests(pub Tests, pub Settings);
+
+impl Job for ListTests {
+    const NAME: &str = "ListTests";
+    type Output = Vec<ListedTest>;
+
+    fn lane(&self) -> Lane {
+        Lane::Files
+    }
+
+    fn run(self, context: &Context) -> Result<Vec<ListedTest>> {
+        Ok(Tested::load(&self.0, &self.1, context)?.listed())
     }
 }
 
@@ -103,11 +181,10 @@ impl Job for LabelsFromTests {
 
     fn run(self, context: &Context) -> Result<FromTests> {
         let Self(input, profiles) = self;
-        let source = input.tests.as_ref().ok_or_else(|| error!(Missing, "No shear tests are open."))?;
-        let (table, analyses) = input.back_analyses(source, context)?;
-        let usable = table.tests.iter().zip(analyses).filter(|(_, analysis)| analysis.can_label());
-        let tests: Vec<_> = usable.map(|(test, analysis)| (test, analysis.joint.jrc)).collect();
+        let tested = input.tested(context)?;
+        let usable = tested.entries.iter().filter(|entry| entry.can_label());
+        let tests: Vec<_> = usable.map(|entry| (&entry.test, entry.analysis.joint.jrc)).collect();
         ensure!(!tests.is_empty(), Missing, "No test has a JRC yet. Give JCS and the residual friction angle.");
-        from_tests(&tests, table.are_named, &*profiles.results(context)?)
+        from_tests(&tests, tested.are_named, &*profiles.results(context)?)
     }
 }

@@ -1,70 +1,103 @@
-//! The Strength page: the envelope, its design values, and direct shear tests.
+//! The Strength page: one set's envelope, the values read from it, and its direct shear tests.
 
-use super::envelope::{Envelope, envelope_chart};
-use super::input::Input;
-use super::shear_tests::Tested;
+use super::basis::{criterion, parameters_table};
+use super::envelope::{Envelope, caveats, envelope_chart, in_words};
+use super::input::{Assessment, Input};
+use super::shear_tests::ShownTests;
+use super::unit::StressUnit;
 use crate::job::Context;
-use crate::present::mark_synthetic;
-use base::Result;
+use crate::present::{Shown, mark_synthetic};
+use crate::topic::Topic;
 use base::text::fixed;
+use base::{NoticeKind, Result};
 use document::Document;
-use rock::strength::{Design, JrcSource, Measured, Settings};
 
-/// Says so if some of the files behind the result are generated.
-fn mark_sources(input: &Input, document: &mut Document) {
-    let profiles = input.profiles.iter().flat_map(|profiles| &profiles.sources);
-    let scan = input.scan.iter().map(|sections| &sections.scan.source);
-    mark_synthetic(document, profiles.chain(scan).chain(&input.tests));
+/// Says so if the files or the rock are generated.
+pub(crate) fn mark(input: &Input, document: &mut Document) {
+    mark_synthetic(document, input.sources());
+    if input.has_lent_rock && !input.sources().any(|source| source.synthetic) {
+        document.warn(NoticeKind::Synthetic, "Some values of the rock are an example's, and synthetic. Type your own.");
+    }
 }
 
-/// What the user has still to give for an envelope.
-fn what_is_lacking(measured: Option<&Measured>, settings: &Settings) -> String {
-    const FOR_TILT_TEST: &str = "A tilt test needs the tilt angle, the block's thickness, the unit weight, JCS and the \
-        residual friction angle.";
-    match measured {
-        Some(Measured { jrc, origin, .. }) => {
-            let jrc = fixed(*jrc, 1);
-            format!("JRC is {jrc}, {origin}. For an envelope, give JCS and the residual friction angle too.")
+/// Adds what the user has still to give: for an envelope, or else for design values.
+fn say_what_is_lacking(assessment: &Assessment, is_at_field_scale: bool, document: &mut Document) {
+    let lacking = in_words(&assessment.lacking);
+    match (&assessment.measured, &assessment.design) {
+        _ if lacking.is_empty() => {}
+        (_, Some(_)) if is_at_field_scale => {
+            document.warn(NoticeKind::Missing, format!("For c and φ, give {lacking}."))
         }
-        None if settings.jrc_source == JrcSource::TiltTest => FOR_TILT_TEST.into(),
-        None => "For an envelope, give JRC, JCS and the residual friction angle.".into(),
+        (_, Some(_)) => {
+            let text = format!(
+                "This envelope is at laboratory scale, which is too strong for the field. For c and φ, give {lacking}."
+            );
+            document.warn(NoticeKind::Missing, text);
+        }
+        (Some(measured), None) => document.text(format!(
+            "JRC is {}, {}. This set still needs {lacking}.",
+            fixed(measured.jrc, 1),
+            measured.origin
+        )),
+        (None, None) => document.text(format!("This set still needs {lacking}.")),
+    }
+}
+
+/// Adds what the envelope rests on, and what else follows from it.
+fn evidence(envelope: &Envelope, input: &Input, document: &mut Document) {
+    document.heading(Topic::StrengthParameters);
+    if let Some(measured) = &envelope.assessment.measured {
+        document.table(parameters_table(envelope.design, measured, &input.settings));
+    }
+    document.blocks.push(criterion(envelope.design.joint, envelope.unit));
+    if let Some(table) = envelope.lines_table() {
+        document.table(table);
+    }
+    if let Some((stress, range)) = envelope.assessment.stresses {
+        document.heading(Topic::ShearCurve);
+        document.chart(envelope.mobilised_chart(stress));
+        document.heading(Topic::EnvelopePoints);
+        document.table(envelope.points_table(range));
     }
 }
 
 /// The envelope, or what it still needs, with the shear tests if any are open.
-pub fn show(input: &Input, context: &Context) -> Result<Document> {
-    let measured = input.measured(context)?;
-    let design = match &measured {
-        Some(measured) => Design::new(measured, &input.settings)?,
-        None => None,
-    };
-    let design = design.as_ref();
-    let envelope = design.map(|design| Envelope::new(design, &input.settings)).transpose()?;
-    let tested = input.tests.as_ref().map(|source| Tested::load(input, source, context)).transpose()?;
+pub fn show(input: &Input, unit: StressUnit, context: &Context) -> Result<Shown> {
+    let assessment = &input.assess(context)?;
+    let design = assessment.design.as_ref();
+    let block_m = input.settings.block_m;
+    let envelope = design.map(|design| Envelope { design, assessment, block_m, unit });
+    let tests = Some(input.tested(context)?)
+        .filter(|tested| !tested.entries.is_empty())
+        .map(|tested| ShownTests::new(tested, unit));
     let mut document = Document::default();
-    match (&envelope, &tested) {
-        (Some(envelope), None) => {
-            envelope.answer(&mut document);
-            document.chart(envelope.chart(0.0));
-        }
-        (Some(envelope), Some(tested)) => {
-            envelope.answer(&mut document);
-            document.chart(tested.draw(envelope.chart(tested.reach_mpa()), design));
-            tested.answer(design, &mut document);
-        }
-        (None, Some(tested)) => {
-            tested.answer(None, &mut document);
-            document.text(what_is_lacking(measured.as_ref(), &input.settings));
-            document.chart(tested.draw(envelope_chart("Tests, at laboratory scale"), None));
-        }
-        (None, None) => document.text(what_is_lacking(measured.as_ref(), &input.settings)),
+    match (&envelope, &tests) {
+        (Some(envelope), _) => document.figures(envelope.figures()),
+        (None, Some(tests)) => tests.answer(None, &mut document),
+        (None, None) => {}
     }
-    mark_sources(input, &mut document);
-    if let Some(tested) = &tested {
-        tested.list(&input.settings, &mut document)?;
+    mark(input, &mut document);
+    say_what_is_lacking(assessment, block_m.is_some(), &mut document);
+    document.notices(&design.map(|design| caveats(design, assessment.stresses)).unwrap_or_default());
+    match (&envelope, &tests) {
+        (Some(envelope), None) => document.chart(envelope.chart(0.0)),
+        (Some(envelope), Some(tests)) => {
+            document.chart(tests.draw(envelope.chart(tests.reach_mpa()), design));
+            tests.answer(design, &mut document);
+        }
+        (None, Some(tests)) => document.chart(tests.draw(envelope_chart("Tests, at laboratory scale", unit), None)),
+        (None, None) => {}
     }
-    if let Some((envelope, measured)) = envelope.zip(measured.as_ref()) {
-        envelope.evidence(measured, &mut document);
+    if let Some(tests) = &tests {
+        tests.list(&input.settings, &mut document)?;
     }
-    Ok(document)
+    if let Some(envelope) = &envelope {
+        evidence(envelope, input, &mut document);
+    }
+    if let Some(tests) = &tests {
+        tests.lines(&mut document);
+        tests.curves(&mut document);
+    }
+    let roughness = assessment.measured.as_ref().map(|measured| (measured.jrc, measured.sample));
+    Ok(Shown { roughness, ..document.into() })
 }

@@ -220,6 +220,24 @@ fn lent_rock(strength: &mut Value) -> Result<()> {
     Ok(())
 }
 
+/// Format 1 had one table of tests, one rebound of a hammer that pointed down, and a normal stress of 1 MPa unless
+/// another was typed. That stress stays wherever the rock was described, since results rested on it.
+fn strength(strength: &mut Value) -> Result<()> {
+    let Some(fields) = strength.as_object_mut() else { return Ok(()) };
+    let sources = Vec::from_iter(fields.remove("source").filter(|source| !source.is_null()));
+    fields.insert("tests".into(), json!({ "sources": sources }));
+    let Some(settings) = fields.get_mut("settings").filter(|settings| settings.is_object()) else { return Ok(()) };
+    for (old, new) in [("wall_rebound", "wall"), ("fresh_rebound", "fresh")] {
+        if let Some(reading) = settings[old].as_f64() {
+            settings[new] = json!({ "readings": [reading], "hammer": "Down" });
+        }
+    }
+    let is_described = rock::strength::Settings::from_form(parse(settings)?)?.is_described();
+    let stress = settings["normal_mpa"].as_f64().unwrap_or(1.0);
+    settings["normal_mpa"] = json!(Some(stress).filter(|&stress| is_described || stress != 1.0));
+    lent_rock(strength)
+}
+
 fn forecast(forecast: &mut Value) -> Result<()> {
     rewrite(forecast, "/settings/model", |name| {
         Ok(match (name.as_str().and_then(|name| name.strip_prefix("Published ")), model_id(name)) {
@@ -250,11 +268,12 @@ impl Job for Migrate {
     fn run(mut self, context: &Context) -> Result<Self::Output> {
         let mut project: Map<String, Value> = serde_json::from_str(&self.json).map_err(garbled)?;
         project.values_mut().for_each(sources);
-        let mut joint_set: Map<String, Value> = ["profiles", "profile_detail", "surface", "strength"]
+        let mut joint_set: Map<String, Value> = ["profiles", "profile_detail", "strength"]
             .into_iter()
             .filter_map(|key| project.remove_entry(key))
             .collect();
-        joint_set.get_mut("strength").map_or(Ok(()), lent_rock)?;
+        joint_set.get_mut("strength").map_or(Ok(()), strength)?;
+        joint_set.extend(project.remove("surface").map(|scan| ("scans".into(), json!({ "items": { "1": scan } }))));
         let mut joint_set = Value::Object(joint_set);
         for path in ["/profiles", "/profile_detail/references"] {
             let Some(profiles) = joint_set.pointer_mut(path) else { continue };
