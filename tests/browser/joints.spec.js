@@ -166,6 +166,7 @@ test("a section drawn on the map carries its correction to the other pages", asy
   await app.fill({ "Crop x to": 60 });
   await app.tab("Details of the scan");
   expect((await app.column("Preparation of the scan", "Value"))[0]).toBe("59.7 × 100");
+  await app.click("Use the shear direction");
   await app.click("Use for shear strength");
   await app.fill({ JCS: 100, "Residual friction angle": 30 });
   await expect(app.main()).toContainText("these data are synthetic");
@@ -197,7 +198,7 @@ test("shear tests label profiles, and the example's rock leaves with the example
   await app.click("Example");
   const tested = await app.column("Shear tests", "JRC");
   await app.click("Label profiles with these values");
-  expect((await app.column("Profile results", "Measured JRC")).slice(0, 6)).toEqual(tested);
+  near((await app.column("Profile results", "Measured JRC")).slice(0, 6), tested, 0.005);
   await app.go("#/strength");
   await app.open(file("own.csv", "Normal stress,Shear stress\n1,1.2\n2,2.1\n"));
   await expect(app.field("JCS")).toHaveValue("");

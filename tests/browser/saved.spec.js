@@ -73,7 +73,7 @@ test("a link of format 1 keeps its settings, and so does the link that is copied
     durations.push(await app.figure("P50"));
     await app.click("Copy link");
     address = new URL(await app.field("Link to this page").inputValue()).hash;
-    await app.go("#/study");
+    await app.go("#/study/models");
     await expect(app.field("Model")).toHaveValue("M3");
   }
   expect(address).toContain("format=2");

@@ -4,7 +4,8 @@ use crate::common::*;
 use base::random::{Seed, normal};
 use base::stats::{mean, sd};
 use rock::strength::{Design, Hammer, Joint, JrcSource, Measured, Rebounds, Sample, Settings};
-use workbench::features::strength::StressUnit;
+use workbench::features::design::Adopted;
+use workbench::features::strength::{Assessment, StressUnit};
 use workbench::project::{Kind, Project};
 
 fn rock(block_m: Option<f64>) -> Settings {
@@ -12,7 +13,7 @@ fn rock(block_m: Option<f64>) -> Settings {
 }
 
 fn of_profiles(jrcs: &[f64]) -> Measured {
-    let sample = Some(Sample { count: jrcs.len(), sd: sd(jrcs) });
+    let sample = Some(Sample { count: jrcs.len(), sd: sd(jrcs), is_of_tests: false });
     Measured { jrc: mean(jrcs), sample, length_m: 0.1, origin: String::new(), notices: Vec::new() }
 }
 
@@ -86,7 +87,7 @@ fn about_one_true_strength_in_twenty_falls_below_the_characteristic_one() {
             below += (0..JOINTS).filter(is_below).count();
         }
         let share = below as f64 / (SITES * JOINTS) as f64;
-        assert!((0.02..0.062).contains(&share), "{share} with {profiles} profiles");
+        assert!((0.02..0.05).contains(&share), "{share} with {profiles} profiles");
     }
 }
 
@@ -139,4 +140,60 @@ fn only_the_first_stage_of_the_geomint_joint_is_fitted() {
     assert!(fitted(&project) < 13.0);
     project.joints.strength.tests.are_stages = true;
     near(fitted(&project), 18.81, 0.01);
+}
+
+/// A set whose JRC comes from a table of tests, and all that is said of its strength.
+fn from_tests(text: &str) -> Assessment {
+    let desk = Desk::default();
+    let mut project = Project::default();
+    project.joints.strength.settings = Settings { jrc_source: JrcSource::ShearTests, ..rock(Some(0.1)) };
+    project.set_sources(Kind::ShearTests, vec![desk.file("t.csv", text)]);
+    project.joints.strength_input().assess(&desk).unwrap()
+}
+
+#[test]
+fn tests_that_give_the_jrc_bring_their_scatter_and_get_their_own_strength_back() {
+    let of_other_rock = from_tests("Normal stress,Shear stress,JCS,φr\n0.5,0.45,30,24\n").design.unwrap();
+    near(of_other_rock.joint.peak_mpa(0.5), 0.45, 1e-4);
+    let scattered = from_tests("Normal stress,Shear stress\n0.5,0.33\n0.5,0.4\n0.5,0.66\n0.5,1.1\n0.5,1.2\n");
+    assert!(scattered.design.unwrap().characteristic_mpa(0.5) < 0.36);
+    let mostly_weak =
+        from_tests("Normal stress,Shear stress\n0.5,0.66\n0.5,0.27\n0.5,0.26\n0.5,0.28\n").design.unwrap();
+    assert!(mostly_weak.spreads.jrc.sd > 5.0);
+    assert!(mostly_weak.notices.iter().any(|notice| notice.text.contains("below the characteristic")));
+}
+
+#[test]
+fn tests_are_told_from_stages_readings_and_spikes() {
+    let origin = |text: &str| from_tests(text).measured.unwrap().origin;
+    let peaks = "Test,Normal stress,Shear stress,Shear displacement (mm)\nA,0.5,0.6,0.5\nB,0.5,0.5,0.6\nC,0.5,0.9,0.8\nD,0.5,0.55,0.9\nE,0.5,0.45,1.1\n";
+    assert_eq!(origin(peaks), "fitted to 5 shear tests");
+    assert_eq!(
+        origin("Borehole,Normal stress,Shear stress\nB1,0.5,0.9\nB1,0.5,0.45\nB2,1,1\n"),
+        "fitted to 3 shear tests"
+    );
+    let stages = "Specimen,Stage,Normal stress,Shear stress\nA,1st,0.5,0.6\nA,2nd,1,1\nB,1a,0.5,0.6\nB,2a,1,1\n";
+    assert_eq!(origin(stages), "fitted to 2 shear tests");
+    let shears = [0.0, 0.3, 0.6, 0.55, 0.5, 0.5, 1.1, 0.5, 0.5];
+    let rows: String = shears.iter().zip(0..).map(|(shear, mm)| format!("{mm},0.5,{shear}\n")).collect();
+    let curve = from_tests(&format!("Shear displacement (mm),Normal stress,Shear stress\n{rows}"));
+    near(curve.design.unwrap().joint.peak_mpa(0.5), 0.6, 1e-4);
+}
+
+#[test]
+fn what_is_adopted_for_one_model_reaches_the_other() {
+    let desk = Desk::default();
+    let mut project = with_typed_jrc(Some(1.0));
+    project.joints.adopted =
+        Adopted { jrc: Some(0.0), residual_deg: Some(22.0), reason: "Clay".into(), ..Adopted::default() };
+    let shown = desk.show(project.design_part()).unwrap();
+    near(
+        column(&shown, "Design values", "Secant φ (°)")[0].to_radians().tan(),
+        22f64.to_radians().tan() * 0.396 / 0.460,
+        0.005,
+    );
+    project.joints.adopted =
+        Adopted { cohesion_mpa: Some(0.0), friction_deg: Some(25.0), reason: "Slide".into(), ..Adopted::default() };
+    let shown = desk.show(project.design_part()).unwrap();
+    near(column(&shown, "For Barton-Bandis", "Divide strength by")[0], 0.460 / (0.5 * 25f64.to_radians().tan()), 0.005);
 }

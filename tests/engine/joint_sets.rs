@@ -3,10 +3,11 @@
 use crate::common::*;
 use base::random::Seed;
 use rock::roughness::synthetic;
-use rock::strength::Settings;
+use rock::strength::{JrcSource, Settings};
 use workbench::features::profiles::ListProfiles;
+use workbench::features::strength::ListTests;
 use workbench::intake::{Answer, Role, Source};
-use workbench::project::{Example, FindSets, Kind, MakeExample, Project};
+use workbench::project::{Example, FindSets, JointSet, Kind, MakeExample, Project};
 
 /// A long table with three profiles in each named set, of about a JRC.
 fn long_table(sets: &[(&str, f64)]) -> String {
@@ -48,7 +49,7 @@ fn values(desk: &Desk, project: &Project, heading: &str) -> Vec<f64> {
 }
 
 #[test]
-fn a_set_column_fills_a_set_for_each_name_in_any_order_of_sets() {
+fn a_set_column_fills_a_set_for_each_name() {
     let desk = Desk::default();
     let project = road_cut(&desk);
     assert_eq!(titles(&project), ["J1", "J2", "J3"]);
@@ -149,4 +150,52 @@ fn the_example_is_a_whole_road_cut_and_leaves_nothing_beside_real_profiles() {
     open(&desk, &mut project, Kind::Profiles, vec![desk.file("own.csv", long_table(&[("Foliation", 7.0)]))]);
     assert_eq!(titles(&project), ["Foliation"]);
     assert_eq!((&project.joints.strength, project.stress_unit), (&Default::default(), Default::default()));
+}
+
+#[test]
+fn a_newer_copy_keeps_what_was_said_in_other_sets_and_empties_none() {
+    let desk = Desk::default();
+    let mut project = road_cut(&desk);
+    let tests = |rows: &str| {
+        vec![desk.file("t.csv", format!("Set,Normal stress,Shear stress\n{rows}J1,0.5,0.45\nJ1,0.5,1.1\n"))]
+    };
+    open(&desk, &mut project, Kind::ShearTests, tests("J2,1,1.2\n"));
+    let work = &mut project.joints.strength;
+    let outlier = desk.local.now(ListTests(work.tests.clone(), work.settings.clone())).unwrap().remove(1);
+    work.tests.set_tick(&outlier.key, Some(false));
+    work.settings.jrc_source = JrcSource::ShearTests;
+    let before = values(&desk, &project, "JRC");
+    project.joints.open(2);
+    open(&desk, &mut project, Kind::ShearTests, tests("J2,1,1.2\nJ2,2,2.3\n"));
+    let without_j3 = desk.file("cut.csv", long_table(&ROAD_CUT[..2]));
+    assert!(open(&desk, &mut project, Kind::Profiles, vec![without_j3]).unwrap().contains("nothing for J3"));
+    assert_eq!(values(&desk, &project, "JRC"), before);
+}
+
+#[test]
+fn a_file_that_was_moved_stays_in_its_set_when_all_are_opened_again() {
+    let desk = Desk::default();
+    let file =
+        |(name, jrc): (&str, f64)| desk.file(name, long_table(&[("J", jrc)]).replace("Set,", "").replace("J,", ""));
+    let files = || Vec::from([("a.csv", 5.0), ("b.csv", 14.0)].map(file));
+    let mut project = Project::default();
+    project.joints.add(JointSet::default());
+    project.joints.open(1);
+    open(&desk, &mut project, Kind::Profiles, files());
+    for (place, profile) in
+        desk.local.now(ListProfiles(project.joints.profiles.clone())).unwrap().iter().enumerate().skip(3)
+    {
+        project.move_profile(&profile.key, place == 5, 2);
+    }
+    open(&desk, &mut project, Kind::Profiles, files());
+    all_near(&values(&desk, &project, "JRC"), &[5.0, 14.0], 0.3);
+}
+
+#[test]
+fn a_typed_jrc_beside_other_profiles_is_warned_of() {
+    let desk = Desk::default();
+    let mut project = road_cut(&desk);
+    project.joints.strength.settings.jrc = Some(15.0);
+    let design = project.joints.strength_input().assess(&desk).unwrap().design.unwrap();
+    assert!(design.notices[0].text.starts_with("The typed JRC of 15.0 is used, though the mean of 3 profiles"));
 }

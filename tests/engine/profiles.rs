@@ -151,7 +151,7 @@ fn a_rare_warning_is_not_crowded_out_by_common_ones() {
     };
     let warnings = format!("{:?}", Analysis::notices(&(0..8).map(flagged).collect::<Vec<_>>()));
     assert!(
-        warnings.contains("P7: much shorter") && warnings.contains("Likewise P1, P2, P3, P4, P5, P6."),
+        warnings.contains("P7: much shorter") && warnings.contains("Likewise P1, P2, P3, P4 and 2 more."),
         "{warnings}"
     );
 }

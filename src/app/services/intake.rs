@@ -50,9 +50,9 @@ impl Intakes {
     }
 }
 
-/// Whether one of the open files has this one's name and content.
+/// Whether one of the open files is a copy of this one with the same content.
 pub async fn is_among(file: &Source, open: &[Source]) -> Result<bool> {
-    for namesake in open.iter().filter(|open| open.name == file.name) {
+    for namesake in open.iter().filter(|open| open.name == file.name || open.is_copy_of(file)) {
         if assets::digest(&namesake.file.id).await? == assets::digest(&file.file.id).await? {
             return Ok(true);
         }
@@ -172,8 +172,7 @@ impl Intake {
         match workspace.project.with_untracked(|project| project.revise(kind, &sources)) {
             Some(revise) => {
                 let revised = pool.run(revise).await?;
-                remark.clone_from(&revised.remark);
-                workspace.edit(|project| project.set_revised_sources(kind, sources, sets, revised));
+                workspace.edit(|project| remark = project.set_revised_sources(kind, sources, sets, revised));
             }
             None => workspace.edit(|project| remark = project.open_files(kind, sources, sets)),
         }

@@ -50,7 +50,7 @@ fn tests_label_the_profiles_of_their_specimen() {
     for heading in ["Specimen", "Test"] {
         assert_eq!(from_tests(("Profile", &names), (heading, &names)).unwrap(), "1.1=5 1.10=6 01=7 1=8 1A=9");
     }
-    assert_eq!(from_tests(("Profile", &["P1", "P2"]), ("Test,Specimen", &["P2,S", "P1,S"])).unwrap(), "P1=6 P2=5");
+    assert_eq!(from_tests(("Profile", &["P1", "P2"]), ("Test,Specimen", &["P2,S", "P1,T"])).unwrap(), "P1=6 P2=5");
     refused(from_tests(("Profile", &["1", "2"]), ("Specimen", &["01", "02"])), &["No profile was labelled", "01, 02"]);
     refused(from_tests(("Profile", &["1", "2"]), ("Remark", &["a", "b"])), &["No profile was labelled"]);
 }

@@ -1,6 +1,6 @@
 //! Finds the tests in a table that has every reading of each, with their peaks and residuals.
 
-use base::stats::mean;
+use base::stats::{Span, mean};
 use std::ops::Range;
 
 /// A curve has at least this many readings.
@@ -46,9 +46,20 @@ fn stages(readings: &[Reading]) -> Vec<Range<usize>> {
     stages
 }
 
-/// The index of the highest shear stress.
+/// Whether a reading stands far above a stretch that is level before and after it. A real peak has a rising flank.
+fn is_spike(readings: &[Reading], at: usize) -> bool {
+    let Some([earlier, before, own, after]) = at.checked_sub(2).and_then(|start| readings[start..].first_chunk())
+    else {
+        return false;
+    };
+    let around = Span::of([earlier, before, after].map(|reading| reading.shear_mpa));
+    own.shear_mpa > 1.25 * around.high && around.width() < 0.1 * around.high
+}
+
+/// The index of the highest shear stress, spikes aside.
 fn peak(readings: &[Reading]) -> usize {
-    (0..readings.len()).max_by(|&a, &b| readings[a].shear_mpa.total_cmp(&readings[b].shear_mpa)).unwrap_or(0)
+    let sound = (0..readings.len()).filter(|&at| !is_spike(readings, at));
+    sound.max_by(|&a, &b| readings[a].shear_mpa.total_cmp(&readings[b].shear_mpa)).unwrap_or(0)
 }
 
 /// Whether a stage is a curve, and no run of like tests: it is displaced steadily, or is loaded from the start.
@@ -65,6 +76,8 @@ pub struct Curve {
     pub readings: Range<usize>,
     /// The place of the highest.
     pub peak: usize,
+    /// Whether a lone reading is higher still.
+    pub has_spike: bool,
     /// The shear stress that it settles at. `None` if it ends at its peak, or is still falling.
     pub residual_mpa: Option<f64>,
 }
@@ -91,7 +104,9 @@ pub fn curves(readings: &[Reading]) -> Option<Vec<Curve>> {
     let on_curves: usize = curves.iter().map(Range::len).sum();
     let curve = |places: Range<usize>| {
         let own = &readings[places.clone()];
-        Curve { peak: places.start + peak(own), residual_mpa: residual_mpa(own), readings: places }
+        let highest = peak(own);
+        let has_spike = own.iter().any(|reading| reading.shear_mpa > own[highest].shear_mpa);
+        Curve { peak: places.start + highest, has_spike, residual_mpa: residual_mpa(own), readings: places }
     };
     (2 * on_curves > readings.len()).then(|| curves.into_iter().map(curve).collect())
 }

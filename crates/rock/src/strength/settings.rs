@@ -251,7 +251,7 @@ impl Settings {
 pub struct Measured {
     /// Before any correction for scale.
     pub jrc: f64,
-    /// The profiles that it is the mean of, if it is such a mean.
+    /// The profiles or the tests that it rests on.
     pub sample: Option<Sample>,
     /// L0, from which the scale correction starts.
     pub length_m: f64,
@@ -261,11 +261,13 @@ pub struct Measured {
     pub notices: Vec<Notice>,
 }
 
-/// Some profiles of one set.
+/// Some profiles of one set, or its shear tests.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     /// How many they are.
     pub count: usize,
     /// The standard deviation of their JRC.
     pub sd: f64,
+    /// Whether they are tests, whose JRC needs no equation.
+    pub is_of_tests: bool,
 }

@@ -11,6 +11,8 @@ const ASSUMED_JRC_SD: f64 = 2.0;
 /// The headline equations are out by 1.05 to 1.65 on two copies of Barton's ten profiles.
 const ASSUMED_EQUATION_SD: f64 = 1.5;
 const ASSUMED_JCS_VARIATION: f64 = 0.25;
+/// Rebounds that happen to agree show no less than this.
+const LEAST_JCS_VARIATION: f64 = 0.1;
 const ASSUMED_FRICTION_SD_DEG: f64 = 2.0;
 
 /// Where a spread comes from.
@@ -68,14 +70,16 @@ fn variation_of_rebounds(settings: &Settings) -> Option<f64> {
 impl Spreads {
     /// Each as typed, or else as measured, or else as assumed. That of JCS is NaN while `jcs_mpa` is.
     pub fn of(settings: &Settings, sample: Option<Sample>, jcs_mpa: f64) -> Result<Self> {
-        let sample = sample.filter(|sample| sample.count >= FEWEST);
+        // Tests that scatter widely raise the spread, and a few that happen to agree do not lower it.
+        let of_tests = sample.filter(|sample| sample.is_of_tests && sample.sd > ASSUMED_JRC_SD);
+        let sample = sample.filter(|sample| !sample.is_of_tests && sample.count >= FEWEST);
         let jrc_sd = within("The spread of JRC", settings.jrc_sd, 0.0, 20.0)?;
         let equation_sd = within("The equation's error", settings.equation_sd.filter(|_| sample.is_some()), 0.0, 10.0)?;
         let jcs_sd = within("The spread of JCS", settings.jcs_sd_mpa, 0.0, jcs_mpa.min(1000.0))?;
         let friction_sd = within("The spread of φr", settings.friction_sd_deg, 0.0, 15.0)?;
-        let of_rebounds = variation_of_rebounds(settings).map(|variation| variation * jcs_mpa);
+        let of_rebounds = variation_of_rebounds(settings).map(|variation| variation.max(LEAST_JCS_VARIATION) * jcs_mpa);
         Ok(Self {
-            jrc: Spread::first_of(jrc_sd, sample.map(|sample| sample.sd), ASSUMED_JRC_SD),
+            jrc: Spread::first_of(jrc_sd, sample.or(of_tests).map(|sample| sample.sd), ASSUMED_JRC_SD),
             of_profiles: sample.map(|sample| (sample.count, Spread::first_of(equation_sd, None, ASSUMED_EQUATION_SD))),
             jcs_mpa: Spread::first_of(jcs_sd, of_rebounds, ASSUMED_JCS_VARIATION * jcs_mpa),
             friction_deg: Spread::first_of(friction_sd, None, ASSUMED_FRICTION_SD_DEG),

@@ -3,8 +3,8 @@
 use super::names::{End, Evidence};
 use super::role::Role;
 use super::sheet::Sheet;
-use super::units::Wanted;
 use super::variable::Variable;
+use super::wanted::Wanted;
 use base::text::words;
 use base::{Choice, Error, Notice, Result};
 use std::cmp::Reverse;

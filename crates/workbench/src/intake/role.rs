@@ -42,7 +42,9 @@ roles! {
         "label stage case no nr number row index sn pin pinno point pointno pt";
     Specimen "Specimen" "", "specimen",
         "specimenid specimenno specimenname sample sampleid sampleno samplename jointid borehole", "joint group";
-    Set "Set" "", "set jointset", "setname setid setno jointsetname jointsetid family jointfamily discontinuityset", "";
+    Set "Set" "", "set jointset", "setname setid setno setnumber jset jointsetname jointsetid jointsetno jointsetnumber family jointfamily \
+        discontinuityset discontinuitysetid discontinuitysetno discontinuitysetnumber discontinuitysetname fractureset",
+        "";
     Stage "Stage" "", "stage", "stageno stagenumber teststage shearstage loadstage", "";
     Class "Colour by" "", "", "", "";
     X "x" "mm", "x", "xcoordinate xcoord xposition distance position easting", "length dist pos east e";

@@ -1,7 +1,7 @@
 //! What a feature expects of its table. Each feature has one in its `columns.rs`.
 
 use super::limits;
-use super::plan::Planned;
+use super::planned::Planned;
 use super::role::Role;
 use base::text::count;
 use base::{Result, ensure};

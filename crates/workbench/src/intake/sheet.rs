@@ -3,11 +3,12 @@
 use super::answer::{Answer, said};
 
 use super::names::Evidence;
-use super::plan::{Planned, holder, plan};
+use super::plan::plan;
+use super::planned::{Planned, holder};
 use super::role::Role;
 use super::schema::Schema;
 use super::source::Source;
-use super::units::{ColumnUnit, Wanted};
+use super::wanted::{ColumnUnit, Wanted};
 use crate::job::Context;
 use base::text::{count, fold, list, significant};
 use base::{Choice, Error, Notice, NoticeKind, Result, error};

@@ -64,8 +64,11 @@ impl JointSet {
     pub fn strength_input(&self) -> strength::Input {
         let strength::Work { tests, settings, lent } = self.strength.clone();
         let jrc_source = self.jrc_source();
-        let uses_profiles = jrc_source == JrcSource::Profiles && !self.profiles.sources.is_empty();
-        let scans = self.surface.all().filter(|_| jrc_source == JrcSource::Scan);
+        let needs = |source: JrcSource, kind: Kind| {
+            jrc_source == source || jrc_source == JrcSource::Typed && self.has_measured(kind)
+        };
+        let uses_profiles = needs(JrcSource::Profiles, Kind::Profiles) && !self.profiles.sources.is_empty();
+        let scans = self.surface.all().filter(|_| needs(JrcSource::Scan, Kind::Scan));
         strength::Input {
             settings: Settings { jrc_source, ..settings },
             tests,

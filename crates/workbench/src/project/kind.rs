@@ -78,9 +78,7 @@ impl Kind {
     /// The joint sets that each of some files names.
     pub fn set_names(self, sources: &[Source], context: &Context) -> Result<Vec<Vec<String>>> {
         let of_tests = |source: &Source| {
-            distinct_sets(
-                ShearTests::read(&self.sheet(source, context)?)?.places.iter().flat_map(|(_, set)| set.as_deref()),
-            )
+            distinct_sets(ShearTests::read(&self.sheet(source, context)?)?.sets.iter().flat_map(Option::as_deref))
         };
         match self {
             Self::Profiles => profiles::ProfileSet::set_names(sources, context),

@@ -140,7 +140,7 @@ fn set_shear_tests(work: &mut strength::Work, sources: Vec<Source>, arrival: Arr
     }
     match arrival {
         Arrival::Alone | Arrival::Added => {}
-        Arrival::Copy => work.tests.ticks.clear(),
+        Arrival::Copy => return work.tests.keep_through(sources, |old, new| new.is_copy_of(old)),
         Arrival::Unrelated => work.tests = strength::Tests::default(),
     }
     work.tests.sources = sources;

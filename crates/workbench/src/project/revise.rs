@@ -73,14 +73,24 @@ impl Project {
     }
 
     /// Puts newer copies in place of the open files, with what still applies to them. `sets` are those that each names.
-    pub fn set_revised_sources(&mut self, kind: Kind, sources: Vec<Source>, sets: &[Vec<String>], revised: Revised) {
+    ///
+    /// Returns what the user should hear of it.
+    pub fn set_revised_sources(
+        &mut self,
+        kind: Kind,
+        sources: Vec<Source>,
+        sets: &[Vec<String>],
+        revised: Revised,
+    ) -> Option<String> {
         self.turn_to_earlier_copy(kind, &sources);
         let revised_set = self.joints.open_id();
-        self.open_files(kind, sources, sets);
-        if kind == Kind::Profiles && self.joints.open_id() == revised_set {
+        let earlier = self.sources(kind).to_vec();
+        let remark = self.open_files(kind, sources, sets);
+        if kind == Kind::Profiles && self.joints.open_id() == revised_set && self.sources(kind) != earlier {
             self.joints.profiles.labels = revised.labels;
         }
         revised.lost_formulas.iter().for_each(|formula| self.study.remove_formula(formula));
+        revised.remark.into_iter().chain(remark).reduce(|one, other| format!("{one} {other}"))
     }
 }
 

@@ -11,14 +11,19 @@ use base::text::{fold, list};
 struct Incoming<'a> {
     source: Source,
     names: &'a [String],
-    /// The open set's file that it is, or is a newer copy of.
+    /// The file that it is, or is a newer copy of.
     earlier: Option<Source>,
+    /// Whether that is another set's alone.
+    is_elsewhere: bool,
 }
 
 impl Incoming<'_> {
-    /// The file as it takes the place of a held one. `None` if that one's share means nothing in it.
+    /// The file as it takes the place of a held one. A set that a newer copy does not name keeps the older one.
     fn in_place_of(&self, held: &Source) -> Option<Source> {
-        held.share.fits(self.names).then(|| Source { share: held.share.clone(), ..self.source.clone() })
+        if held.share.fits(self.names) {
+            return Some(Source { share: held.share.clone(), ..self.source.clone() });
+        }
+        (held.file != self.source.file && held.share.rows != Rows::All).then(|| held.clone())
     }
 
     /// Whether it takes the place of a file that some set holds.
@@ -28,14 +33,22 @@ impl Incoming<'_> {
 
     /// The file as the open set holds it, whatever that is called.
     fn for_open_set(&self) -> Option<Source> {
-        let kept = self.earlier.as_ref().and_then(|earlier| self.in_place_of(earlier));
-        kept.or_else(|| self.names.is_empty().then(|| self.source.whole()))
+        match &self.earlier {
+            _ if self.is_elsewhere => None,
+            Some(earlier) if earlier.share.fits(self.names) || !self.names.is_empty() => self.in_place_of(earlier),
+            _ => self.names.is_empty().then(|| self.source.whole()),
+        }
     }
 
     /// Whether it is only read in another way, so that a set which the user has removed stays away.
     fn is_shared_out(&self) -> bool {
         self.earlier.as_ref().is_some_and(|earlier| earlier.file == self.source.file && earlier.share.fits(self.names))
     }
+}
+
+/// The one among some files that this is a newer copy of. One of the very same name comes first.
+fn earlier_copy<'a>(source: &Source, held: impl Iterator<Item = &'a Source>) -> Option<&'a Source> {
+    held.filter(|old| is_newer_copy(source, old)).min_by_key(|old| old.name != source.name)
 }
 
 impl JointSet {
@@ -45,13 +58,12 @@ impl JointSet {
         let held = self.files(kind);
         let renewed = |held: &&Source| follower(held).map_or(Some(Source::clone(held)), |file| file.in_place_of(held));
         let sources: Vec<Source> = held.iter().filter_map(renewed).collect();
-        let are_same_files = held.iter().map(|old| &old.file).eq(sources.iter().map(|new| &new.file));
-        if kind == Kind::ShearTests {
-            self.strength.tests.ticks.retain(|_| are_same_files);
-            self.strength.tests.sources = sources;
-        } else {
-            self.profiles
-                .keep_through(sources, |old, new| follower(old).map_or(old, |file| &file.source).file == new.file);
+        let follows = |old: &Source, new: &Source| {
+            old.file == new.file || follower(old).is_some_and(|file| file.source.file == new.file)
+        };
+        match kind {
+            Kind::ShearTests => self.strength.tests.keep_through(sources, follows),
+            _ => self.profiles.keep_through(sources, follows),
         }
     }
 }
@@ -77,22 +89,35 @@ impl Project {
         if !own.is_empty() || !is_replacing || incoming.is_empty() {
             self.set_sources(kind, own);
         }
-        self.share_out(kind, &incoming, is_replacing).or(remark)
+        let remarks = [self.share_out(kind, &incoming, is_replacing).or(remark), self.remark_on_older(kind, &incoming)];
+        remarks.into_iter().flatten().reduce(|one, other| format!("{one} {other}"))
+    }
+
+    /// Names the sets that still hold a file of which a newer copy has come.
+    fn remark_on_older(&self, kind: Kind, incoming: &[Incoming]) -> Option<String> {
+        let is_older = |held: &Source| incoming.iter().any(|file| file.follows(held) && file.source.file != held.file);
+        let keeping = self.titled_sets().into_iter().filter(|(_, _, set)| set.files(kind).into_iter().any(is_older));
+        let titles: Vec<String> = keeping.map(|(_, title, _)| title).collect();
+        (!titles.is_empty()).then(|| {
+            format!("The newer copy has nothing for {}, so the earlier one still holds there.", list(&titles, 8))
+        })
     }
 
     fn incoming<'a>(&self, kind: Kind, sources: Vec<Source>, sets: &'a [Vec<String>]) -> Vec<Incoming<'a>> {
         let arrival = self.arrival(kind, &sources);
         let open = self.sources(kind);
+        let others = self.joints.all().filter(|(id, _)| *id != self.joints.open_id());
+        let all: Vec<&Source> = others.flat_map(|(_, set)| set.files(kind)).collect();
         let incoming = |(place, source): (usize, Source)| {
             let earlier = match arrival {
                 Arrival::Alone | Arrival::Added => open.get(place),
-                Arrival::Copy => {
-                    let copied = || open.iter().filter(|old| is_newer_copy(&source, old));
-                    copied().find(|old| old.name == source.name).or(copied().next())
-                }
+                Arrival::Copy => earlier_copy(&source, open.iter()),
                 Arrival::Unrelated => None,
             };
-            Incoming { names: sets.get(place).map_or(&[], Vec::as_slice), earlier: earlier.cloned(), source }
+            let in_other_sets = || earlier_copy(&source, all.iter().copied()).filter(|_| arrival == Arrival::Copy);
+            let moved = earlier.is_none().then(in_other_sets).flatten();
+            let names = sets.get(place).map_or(&[][..], Vec::as_slice);
+            Incoming { names, is_elsewhere: moved.is_some(), earlier: earlier.or(moved).cloned(), source }
         };
         sources.into_iter().enumerate().map(incoming).collect()
     }
@@ -119,11 +144,18 @@ impl Project {
         self.joints.all().any(|(_, set)| set.files(kind).into_iter().any(is_it))
     }
 
-    /// Opens the set of a name. If there is none, the open one takes the name if it has none and `may_be_it`.
+    /// Opens the set that has a name, or that another file knows by it. If there is none, the open one takes the name
+    /// if it has none and `may_be_it`.
     fn turn_to_set(&mut self, name: &str, may_be_it: bool) {
-        let namesake = self.titled_sets().into_iter().find(|(_, _, set)| fold(&set.name) == fold(name));
-        match namesake.filter(|(_, _, set)| !set.name.is_empty()) {
-            Some((id, ..)) => self.joints.open(id),
+        let is_it = |own: &str| fold(own) == fold(name);
+        let was_renamed = |set: &JointSet| {
+            let mut files = set.profiles.sources.iter().chain(&set.strength.tests.sources);
+            files.any(|file| matches!(&file.share.rows, Rows::OfSet(own) if is_it(own)))
+        };
+        let named = self.joints.all().find(|(_, set)| is_it(&set.name));
+        let known = named.or(self.joints.all().find(|(_, set)| was_renamed(set))).map(|(id, _)| id);
+        match known {
+            Some(id) => self.joints.open(id),
             None if self.joints.name.is_empty() && (may_be_it || self.joints.is_blank()) => {
                 self.joints.name = name.into()
             }

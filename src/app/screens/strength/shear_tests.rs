@@ -15,10 +15,11 @@ use workbench::project::{Kind, Project};
 /// A test's row. Its tick is kept only while it differs from what the rules would do.
 fn test_row(test: ListedTest) -> AnyView {
     let ListedTest { key, name, stage, jrc, flag, counts_by_default } = test;
+    let written_key = key.clone();
     let tick = Field::new(
-        move |project| project.joints.strength.tests.tick(key).unwrap_or(counts_by_default),
+        move |project| project.joints.strength.tests.tick(&key).unwrap_or(counts_by_default),
         move |project, is_in| {
-            project.joints.strength.tests.set_tick(key, (is_in != counts_by_default).then_some(is_in))
+            project.joints.strength.tests.set_tick(&written_key, (is_in != counts_by_default).then_some(is_in))
         },
     );
     view! {

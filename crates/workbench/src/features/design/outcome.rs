@@ -75,6 +75,8 @@ pub(super) struct Final {
     pub line: MohrCoulomb,
     /// NaN where c or φ is adopted, since it would not go with them.
     pub secant_deg: f64,
+    /// The joint's strength over the line's, at the design stress.
+    pub divisor: f64,
 }
 
 /// A set, and all that the Design page says of it.
@@ -115,18 +117,24 @@ impl SetInput {
     /// The calculated values with their factors, or the adopted ones in their place.
     fn finish(&self, complete: &Complete, factors: Factors) -> Final {
         let adopted = &self.adopted;
-        let DesignValues { line, secant_deg } = complete.characteristic.factored(factors);
-        Final {
-            joint: Joint {
-                jrc: adopted.jrc.unwrap_or(complete.field.jrc),
-                jcs_mpa: adopted.jcs_mpa.unwrap_or(complete.field.jcs_mpa),
-                friction_deg: adopted.residual_deg.unwrap_or(complete.field.friction_deg),
-            },
-            line: MohrCoulomb {
-                cohesion_mpa: adopted.cohesion_mpa.unwrap_or(line.cohesion_mpa),
-                friction_deg: adopted.friction_deg.unwrap_or(line.friction_deg),
-            },
-            secant_deg: if adopted.cohesion_mpa.or(adopted.friction_deg).is_some() { f64::NAN } else { secant_deg },
-        }
+        let Complete { field, stress_mpa, characteristic, .. } = *complete;
+        let joint = Joint {
+            jrc: adopted.jrc.unwrap_or(field.jrc),
+            jcs_mpa: adopted.jcs_mpa.unwrap_or(field.jcs_mpa),
+            friction_deg: adopted.residual_deg.unwrap_or(field.friction_deg),
+        };
+        // The straight lines follow an adopted joint, with the margin that they had.
+        let weakening = field.peak_mpa(stress_mpa) / joint.peak_mpa(stress_mpa);
+        let DesignValues { line, secant_deg } =
+            characteristic.factored(factors).factored(Factors { friction: weakening, cohesion: None });
+        let line = MohrCoulomb {
+            cohesion_mpa: adopted.cohesion_mpa.unwrap_or(line.cohesion_mpa),
+            friction_deg: adopted.friction_deg.unwrap_or(line.friction_deg),
+        };
+        let (secant_deg, design_mpa) = match adopted.cohesion_mpa.or(adopted.friction_deg) {
+            Some(_) => (f64::NAN, line.at(stress_mpa)),
+            None => (secant_deg, stress_mpa * secant_deg.to_radians().tan()),
+        };
+        Final { joint, line, secant_deg, divisor: joint.peak_mpa(stress_mpa) / design_mpa }
     }
 }

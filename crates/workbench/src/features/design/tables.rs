@@ -46,6 +46,15 @@ impl Site<'_> {
             .fixed("Secant φ (°)", 1, self.finals(|values| values.secant_deg))
     }
 
+    /// What must go wherever a set's values go.
+    fn remarks(&self) -> impl Iterator<Item = String> {
+        self.outcomes.iter().map(|outcome| match outcome.set.strength.is_synthetic() {
+            true if outcome.remark.is_empty() => "Synthetic".into(),
+            true => format!("Synthetic. {}", outcome.remark),
+            false => outcome.remark.clone(),
+        })
+    }
+
     /// A table for a stability program, which starts with each set's orientation.
     fn oriented(&self, caption: &str) -> ResultTable {
         self.row_for_each(caption)
@@ -67,24 +76,25 @@ impl Site<'_> {
     /// The main table: each set as it was measured, at its block size, and as a straight line.
     pub fn design_values(&self) -> ResultTable {
         let laboratory = |place: usize| self.outcomes.iter().map(move |outcome| outcome.summary.laboratory[place]);
+        let friction = self
+            .outcomes
+            .iter()
+            .zip(laboratory(2))
+            .map(|(outcome, own)| outcome.values.map_or(own, |values| values.joint.friction_deg));
         let table = self
             .row_for_each("Design values")
             .fixed("JRC", 1, laboratory(0))
             .fixed("JCS (MPa)", 1, laboratory(1))
-            .fixed("φr (°)", 1, laboratory(2))
+            .fixed("φr (°)", 1, friction)
             .fixed("JRCn", 1, self.finals(|values| values.joint.jrc))
             .fixed("JCSn (MPa)", 1, self.finals(|values| values.joint.jcs_mpa));
-        let remark = |outcome: &Outcome| match outcome.set.strength.is_synthetic() {
-            true if outcome.remark.is_empty() => "Synthetic".into(),
-            true => format!("Synthetic. {}", outcome.remark),
-            false => outcome.remark.clone(),
-        };
+
         let footnote = format!(
-            "JRC and JCS are as measured, and JRCn and JCSn at the block size. c and φ are characteristic, {}.",
+            "JRC and JCS are at laboratory scale, and JRCn and JCSn at the block size. c and φ are characteristic, {}.",
             self.factors_in_words()
         );
         self.with_lines(self.with_stresses(table, "σn", self.calculated(|complete| complete.stress_mpa)))
-            .text("Remark", self.outcomes.iter().map(remark))
+            .text("Remark", self.remarks())
             .footnote(footnote)
     }
 
@@ -97,23 +107,21 @@ impl Site<'_> {
              normal stress. Near its low end c overstates the strength, and the secant φ is safe up to the design stress.",
             self.factors_in_words()
         );
-        self.with_stresses(table, "To σn", self.calculated(|complete| complete.range_mpa.high)).footnote(footnote)
+        self.with_stresses(table, "To σn", self.calculated(|complete| complete.range_mpa.high))
+            .text("Remark", self.remarks())
+            .footnote(footnote)
     }
 
     /// What to type for a curved one.
     pub fn for_barton_bandis(&self) -> ResultTable {
-        let share = |complete: &Complete| {
-            let design_mpa =
-                complete.stress_mpa * complete.characteristic.factored(self.factors).secant_deg.to_radians().tan();
-            complete.field.peak_mpa(complete.stress_mpa) / design_mpa
-        };
         let footnote = "These are best estimates at the block size, so switch off any scaling in the program. They hold no \
-            margin: the last column is what their strength must be divided by to match the design line at the design stress.";
+            margin: divide their strength as shown to match the design line at the design stress.";
         self.oriented("For Barton-Bandis")
             .fixed("JRCn", 1, self.finals(|values| values.joint.jrc))
             .fixed("JCSn (MPa)", 1, self.finals(|values| values.joint.jcs_mpa))
             .fixed("φr (°)", 1, self.finals(|values| values.joint.friction_deg))
-            .fixed("Divide strength by", 2, self.calculated(share))
+            .fixed("Divide strength by", 2, self.finals(|values| values.divisor))
+            .text("Remark", self.remarks())
             .footnote(footnote)
     }
 

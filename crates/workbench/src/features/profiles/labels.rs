@@ -1,13 +1,12 @@
 //! The measured JRC of profiles: typed, pasted, or taken from shear tests.
 
 use super::results::{ProfileKey, Results};
-use super::settings::Input;
-use crate::job::{Context, Job, Lane};
+
 use base::stats::mean;
 use base::text::{count, fold, list};
 use base::{Result, ensure, error};
 use formats::typed_number;
-use rock::roughness::Analysis;
+
 use rock::strength::ShearTest;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -27,30 +26,6 @@ pub struct Listed {
     pub jrc: f64,
     /// The measured JRC that its file gives, which a label overrides.
     pub in_file: Option<f64>,
-}
-
-/// Lists the profiles that can be labelled.
-#[derive(Serialize, Deserialize)]
-pub struct ListProfiles(pub Input);
-
-impl Job for ListProfiles {
-    const NAME: &str = "ListProfiles";
-    type Output = Vec<Listed>;
-
-    fn lane(&self) -> Lane {
-        Lane::Files
-    }
-
-    fn run(self, context: &Context) -> Result<Vec<Listed>> {
-        let results = self.0.results(context)?;
-        let listed = |(index, analysis): (usize, &Analysis)| Listed {
-            key: results.key(index).clone(),
-            name: analysis.name.clone(),
-            jrc: analysis.headline_jrc(),
-            in_file: results.trace(index).measured_jrc,
-        };
-        Ok(results.analyses.iter().enumerate().map(listed).collect())
-    }
 }
 
 /// The labels that shear tests give.

@@ -7,6 +7,7 @@ pub(crate) mod example;
 mod fractals;
 mod groups;
 pub mod labels;
+mod listing;
 mod results;
 mod roles;
 mod saved;
@@ -16,6 +17,7 @@ pub(crate) mod show;
 mod stack;
 pub(crate) mod with_study;
 
-pub use labels::{Labels, ListProfiles, Listed};
+pub use labels::{Labels, Listed};
+pub use listing::ListProfiles;
 pub use results::{ProfileKey, ProfileSet, Results, file_keys};
 pub use settings::{Detail, Input};

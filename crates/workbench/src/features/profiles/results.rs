@@ -100,12 +100,8 @@ impl ProfileFile {
         for of_one_set in traces.chunk_by_mut(|one, other| one.set == other.set) {
             name_by_specimen(of_one_set);
         }
-        let is_shared = shares_name(&traces, |index| &traces[index].set);
-        let key = |(trace, is_shared): (&Trace, bool)| match &trace.set {
-            Some(set) if is_shared => format!("{set}/{}", trace.name),
-            _ => trace.name.clone(),
-        };
-        let mut keys: Vec<String> = traces.iter().zip(is_shared).map(key).collect();
+        let key = |trace: &Trace| trace.set.as_ref().map_or(trace.name.clone(), |set| format!("{set}/{}", trace.name));
+        let mut keys: Vec<String> = traces.iter().map(key).collect();
         number_repeats(keys.iter_mut());
         Ok(Self { traces, keys, notices })
     }

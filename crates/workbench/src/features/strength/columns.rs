@@ -2,7 +2,7 @@
 
 use crate::intake::{Evidence, Planned, Role, Schema, Sheet, holder};
 use base::stats::pick;
-use base::text::{count, list};
+use base::text::{count, fold, list};
 use base::units::Dimension;
 use base::{Notice, NoticeKind, Result, ensure};
 use formats::heading::Heading;
@@ -28,8 +28,8 @@ pub static SCHEMA: Schema = Schema {
 pub struct ShearTests {
     /// The rows that have both stresses, or the peaks of the curves, in MPa.
     pub tests: Vec<ShearTest>,
-    /// For each test, the number of its first row, and its joint set if the table names one.
-    pub places: Vec<(usize, Option<Rc<str>>)>,
+    /// The joint set of each test, where the table names any.
+    pub sets: Vec<Option<Rc<str>>>,
     /// Whether the table names the tests. If not, they are numbered.
     pub are_named: bool,
     /// What was converted or left out.
@@ -108,7 +108,15 @@ fn find_tests(rows: &[usize], readings: &[Reading], notices: &mut Vec<Notice>) -
         count(curves.len(), "curve")
     );
     notices.push(Notice::note(NoticeKind::Reading, text));
-    let found = |Curve { readings: places, peak, residual_mpa }| {
+    let spiked = curves.iter().filter(|curve| curve.has_spike).count();
+    if spiked > 0 {
+        let text = format!(
+            "In {}, a lone reading stands far above the rest, and is not taken as the peak.",
+            count(spiked, "curve")
+        );
+        notices.push(Notice::warning(NoticeKind::LeftOut, text));
+    }
+    let found = |Curve { readings: places, peak, residual_mpa, .. }| {
         let first_row = rows[places.start];
         let points = readings[places].iter().map(|reading| [reading.displacement_mm, reading.shear_mpa]);
         Found {
@@ -140,7 +148,7 @@ impl ShearTests {
         let rows = sheet.complete_rows(&[(normal_at, &normal), (shear_at, &shear)], &mut notices);
         ensure!(!rows.is_empty(), Missing, "No row has both a normal and a shear stress.");
 
-        let starts = test_starts(&names, &specimens);
+        let starts = test_starts(&names, &specimens, &shear);
         let reading = |&row: &usize| Reading {
             test: starts[row],
             displacement_mm: displacement.as_ref().map_or(f64::NAN, |values| values[row]),
@@ -174,31 +182,41 @@ impl ShearTests {
                 friction_deg: cell(&friction, &rows),
             }
         };
-        let place = |&row: &usize| (sheet.table.lines[row], sets.as_ref().map(|sets| sets[row].clone()));
+        let set_of = |&row: &usize| sets.as_ref().map(|sets| sets[row].clone());
         let mut read = Self {
             tests: found.into_iter().zip(1..).map(test).collect(),
-            places: first_rows.iter().map(place).collect(),
+            sets: first_rows.iter().map(set_of).collect(),
             are_named: sheet.find(Role::Name).is_some_and(|at| sheet.plan[at].evidence > Evidence::DoubtfulName),
             notices,
         };
-        read.number_stages(&pick(&sheet.labels(Role::Stage, |_| String::new()), &first_rows));
+        // A borehole yields many specimens.
+        let is_borehole = |at: usize| fold(&sheet.table.columns[at].heading.name).starts_with("borehole");
+        let names_specimens = !sheet.find(Role::Specimen).is_some_and(is_borehole);
+        read.number_stages(&pick(&sheet.labels(Role::Stage, |_| String::new()), &first_rows), names_specimens);
         Ok(read)
     }
 
     /// Gives each test its stage: the number in its `label`, or else its place among the tests on its specimen.
     ///
     /// Tests with no specimen share one if they share a name. Labels such as I, II, III count from their first.
-    fn number_stages(&mut self, labels: &[String]) {
+    fn number_stages(&mut self, labels: &[String], names_specimens: bool) {
         let mut seen: HashMap<(Option<Rc<str>>, String), usize> = HashMap::new();
         let mut spellings: Vec<&String> = Vec::new();
-        for ((test, (_, set)), label) in self.tests.iter_mut().zip(&self.places).zip(labels) {
+        for ((test, set), label) in self.tests.iter_mut().zip(&self.sets).zip(labels) {
             let specimen = test.specimen.as_ref().unwrap_or(&test.name);
             let times = seen.entry((set.clone(), specimen.clone())).or_default();
             *times += 1;
-            let number = label.trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<usize>();
+            let digits = label.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty());
+            let number = digits.unwrap_or_default().parse::<usize>();
             test.stage = match number {
                 Ok(number) => number + usize::from(labels[0] == "0"),
-                Err(_) if label.is_empty() => *times,
+                Err(_) if label.is_empty() => {
+                    if names_specimens {
+                        *times
+                    } else {
+                        1
+                    }
+                }
                 Err(_) => {
                     spellings.extend((!spellings.contains(&label)).then_some(label));
                     spellings.iter().take_while(|other| **other != label).count() + 1
@@ -209,9 +227,10 @@ impl ShearTests {
 }
 
 /// For each row, the first of the run of rows that bear its names. A blank name continues the one above.
-fn test_starts(names: &[String], specimens: &[String]) -> Vec<usize> {
-    // A name on every reading numbers the readings, not the tests.
-    let numbers_rows = names.len() > 2 && names.array_windows().all(|[a, b]| a != b);
+fn test_starts(names: &[String], specimens: &[String], shear: &[f64]) -> Vec<usize> {
+    // A name on every row numbers the readings, not the tests, if the first row is before the loading.
+    let starts_unloaded = shear.iter().any(|later| *later > 4.0 * shear[0]);
+    let numbers_rows = starts_unloaded && names.len() > 2 && names.array_windows().all(|[a, b]| a != b);
     let mut starts = vec![0; names.len()];
     for row in 1..names.len() {
         let start = starts[row - 1];

@@ -47,6 +47,10 @@ pub fn caveats(design: &Design, stresses: Option<(f64, Span)>) -> Vec<Notice> {
             residual friction alone.";
         notices.push(Notice::warning(NoticeKind::OutOfRange, warning));
     }
+    if !range.contains(stress) {
+        let warning = "The design stress lies outside the stress range, where c and φ overstate the strength.";
+        notices.push(Notice::warning(NoticeKind::OutOfRange, warning));
+    }
     if design.is_past_turning_point(stress) {
         let note = "At this block size, the published scaling makes a rougher joint weaker: a lower JRC would give more \
             strength. That errs on the safe side, so it is kept.";

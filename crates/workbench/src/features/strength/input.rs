@@ -7,7 +7,7 @@ use crate::features::{profiles, surfaces};
 use crate::intake::Source;
 use crate::job::{Context, Job, Lane};
 use base::stats::{Span, sd};
-use base::text::{count, list};
+use base::text::{count, fixed, list};
 use base::{Notice, NoticeKind, Result, ensure, error};
 use rock::roughness::equations::STRAIGHT_EDGE;
 use rock::roughness::{Analysis, Remark, SetJrc};
@@ -21,9 +21,9 @@ pub struct Input {
     pub settings: Settings,
     /// Its direct shear tests.
     pub tests: Tests,
-    /// Given when the JRC comes from profiles, and there are any.
+    /// Given when the JRC comes from profiles, or is typed beside them.
     pub profiles: Option<profiles::Input>,
-    /// Given when the JRC comes from sections of scans.
+    /// The same for the sections of scans.
     pub scans: Vec<surfaces::Input>,
     /// Whether an example has filled in some of the settings.
     pub has_lent_rock: bool,
@@ -69,7 +69,7 @@ fn from_set(set: &SetJrc, noun: &str, source: &str) -> Result<Measured> {
     let jrcs: Vec<f64> = set.counted.iter().map(|analysis| analysis.headline_jrc()).collect();
     Ok(Measured {
         jrc: set.jrc(),
-        sample: Some(Sample { count: set.counted.len(), sd: sd(&jrcs) }),
+        sample: Some(Sample { count: set.counted.len(), sd: sd(&jrcs), is_of_tests: false }),
         length_m: set.mean_of(Analysis::measured_length_mm) / 1000.0,
         origin: format!("the mean of {} from {source}", count(set.counted.len(), noun)),
         notices,
@@ -93,22 +93,39 @@ fn of_scans(scans: &[surfaces::Input], context: &Context) -> Result<Measured> {
 }
 
 impl Input {
-    /// The JRC from the source that the settings name. `None` until that has enough.
-    fn measured(&self, context: &Context) -> Result<Option<Measured>> {
-        let profiles = &self.profiles;
+    /// The JRC of the profiles, or else of the scans, if it has been given either.
+    fn of_shape(&self, context: &Context) -> Result<Option<Measured>> {
         let scans = &self.scans;
-        let measured = match (self.settings.jrc_source, profiles) {
-            (JrcSource::Profiles, Some(input)) => context.remember_small(input, || of_profiles(input, context))?,
-            (JrcSource::Scan, _) if !scans.is_empty() => context.remember_small(scans, || of_scans(scans, context))?,
-            (JrcSource::Profiles | JrcSource::Scan, _) => return Ok(None),
-            (JrcSource::ShearTests, _) => {
-                let tested = self.tested(context)?;
-                let origin = format!("fitted to {}", count(tested.fitted().len(), "shear test"));
-                return tested.fit().map(|(jrc, _)| self.settings.on_sample(jrc, origin)).transpose();
-            }
-            (JrcSource::Typed | JrcSource::TiltTest, _) => return self.settings.own_jrc(),
+        let measured = match &self.profiles {
+            Some(input) => context.remember_small(input, || of_profiles(input, context))?,
+            None if scans.is_empty() => return Ok(None),
+            None => context.remember_small(scans, || of_scans(scans, context))?,
         };
         Ok(Some(Measured::clone(&measured)))
+    }
+
+    /// The typed JRC, with a warning if the set's own measurements give another.
+    fn as_typed(&self, context: &Context) -> Result<Option<Measured>> {
+        let Some(mut typed) = self.settings.own_jrc()? else { return Ok(None) };
+        if let Some(shape) = self.of_shape(context).ok().flatten().filter(|shape| (shape.jrc - typed.jrc).abs() > 0.1) {
+            let [used, measured] = [typed.jrc, shape.jrc].map(|jrc| fixed(jrc, 1));
+            let text = format!(
+                "The typed JRC of {used} is used, though {} is {measured}. Clear the field to use that.",
+                shape.origin
+            );
+            typed.notices.push(Notice::warning(NoticeKind::Doubtful, text));
+        }
+        Ok(Some(typed))
+    }
+
+    /// The JRC from the source that the settings name. `None` until that has enough.
+    fn measured(&self, tested: &Tested, context: &Context) -> Result<Option<Measured>> {
+        match self.settings.jrc_source {
+            JrcSource::Profiles | JrcSource::Scan => self.of_shape(context),
+            JrcSource::ShearTests => tested.as_roughness(&self.settings),
+            JrcSource::Typed => self.as_typed(context),
+            JrcSource::TiltTest => self.settings.own_jrc(),
+        }
     }
 
     /// What the source of the JRC needs, in words.
@@ -126,8 +143,12 @@ impl Input {
     pub fn assess(&self, context: &Context) -> Result<Assessment> {
         let settings = &self.settings;
         settings.orientation()?;
-        let measured = self.measured(context)?;
-        let design = measured.as_ref().map(|measured| Design::new(measured, settings)).transpose()?.flatten();
+        let tested = self.tested(context)?;
+        let measured = self.measured(&tested, context)?;
+        let mut design = measured.as_ref().map(|measured| Design::new(measured, settings)).transpose()?.flatten();
+        if let Some(design) = &mut design {
+            design.notices.extend(tested.weaker_than(design));
+        }
         let stresses =
             settings.stress_mpa()?.map(|stress| settings.range_mpa(stress).map(|range| (stress, range))).transpose()?;
         let mut lacking = Vec::from_iter(measured.is_none().then(|| self.lacking_roughness()));

@@ -16,7 +16,7 @@ saved_settings! {
 
 saved_settings! { Tests as SavedTests { sources: Vec<Source>, are_stages: bool, ticks: Vec<(TestKey, bool)> } }
 
-saved_struct! { TestKey as SavedTestKey { file: usize, line: usize } }
+saved_struct! { TestKey as SavedTestKey { file: usize, name: String, repeat: usize } }
 
 saved_enum! {
     RockValue as SavedRockValue {

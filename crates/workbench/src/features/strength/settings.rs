@@ -26,25 +26,36 @@ pub struct Tests {
     pub ticks: Vec<(TestKey, bool)>,
 }
 
-/// What a test is known by.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// What a test is known by, also in a newer copy of its table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestKey {
     /// The place of its table among the set's.
     pub file: usize,
-    /// The number of its first row there.
-    pub line: usize,
+    /// Its name there, or its normal stress if it has none.
+    pub name: String,
+    /// How many of the set's tests in that table have had this name, itself included.
+    pub repeat: usize,
 }
 
 impl Tests {
     /// What the user has said of a test, if anything.
-    pub fn tick(&self, key: TestKey) -> Option<bool> {
-        self.ticks.iter().find(|(other, _)| *other == key).map(|&(_, is_in)| is_in)
+    pub fn tick(&self, key: &TestKey) -> Option<bool> {
+        self.ticks.iter().find(|(other, _)| other == key).map(|&(_, is_in)| is_in)
+    }
+
+    /// Changes to other tables. The ticks in one pass to the table that `follows` it.
+    pub fn keep_through(&mut self, sources: Vec<Source>, follows: impl Fn(&Source, &Source) -> bool) {
+        let earlier = std::mem::replace(&mut self.sources, sources);
+        self.ticks.retain_mut(|(key, _)| {
+            let place = earlier.get(key.file).and_then(|old| self.sources.iter().position(|new| follows(old, new)));
+            place.map(|place| key.file = place).is_some()
+        });
     }
 
     /// Ticks a test in or out, or with `None` leaves that to the rules.
-    pub fn set_tick(&mut self, key: TestKey, is_in: Option<bool>) {
-        self.ticks.retain(|(other, _)| *other != key);
-        self.ticks.extend(is_in.map(|is_in| (key, is_in)));
+    pub fn set_tick(&mut self, key: &TestKey, is_in: Option<bool>) {
+        self.ticks.retain(|(other, _)| other != key);
+        self.ticks.extend(is_in.map(|is_in| (key.clone(), is_in)));
     }
 }
 

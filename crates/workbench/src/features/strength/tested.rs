@@ -4,10 +4,17 @@ use super::columns::{SCHEMA, ShearTests};
 use super::settings::{TestKey, Tests};
 use crate::intake::Sheet;
 use crate::job::Context;
-use base::{Notice, Result};
-use rock::strength::{BackAnalysis, Flag, Joint, MohrCoulomb, Settings, ShearTest, fit_jrc, fit_line};
+use base::stats::{order, sd};
+use base::text::{count, list, significant};
+use base::{Notice, NoticeKind, Result};
+use rock::strength::{
+    BackAnalysis, Design, Flag, Joint, JrcSource, Measured, MohrCoulomb, Sample, Settings, ShearTest, fit_jrc, fit_line,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
+
+/// This many of the weakest tests are compared with the characteristic envelope.
+const MOST_COMPARED: usize = 5;
 
 /// Takes one shear stress from a test, such as its peak, in MPa.
 pub(super) type ShearOf = fn(&ShearTest) -> Option<f64>;
@@ -63,6 +70,8 @@ pub(super) struct Tested {
     pub entries: Vec<Entry>,
     /// Whether every table names its tests.
     pub are_named: bool,
+    /// Whether the set's JCS or φr has taken the place of a table's own.
+    pub has_rock_of_set: bool,
     /// On the reading of the tables.
     pub notices: Vec<Notice>,
 }
@@ -76,21 +85,28 @@ impl Tested {
         for (file, source) in tests.sources.iter().enumerate() {
             let read =
                 context.remember(&source.whole(), || ShearTests::read(&Sheet::load(&SCHEMA, source, context)?))?;
-            let own = read
-                .tests
-                .iter()
-                .zip(&read.places)
-                .filter(|(test, (_, set))| source.share.has(&test.name, set.as_deref()));
-            for ((test, &(line, _)), place) in own.zip(1..) {
-                let key = TestKey { file, line };
+            let own =
+                read.tests.iter().zip(&read.sets).filter(|(test, set)| source.share.has(&test.name, set.as_deref()));
+            let mut repeats: HashMap<String, usize> = HashMap::new();
+            for ((test, _), place) in own.zip(1..) {
+                let is_named = read.are_named || test.specimen.is_some();
+                let known_as = if is_named { test.name.clone() } else { significant(test.normal_mpa, 6) };
+                let repeat = *repeats.entry(known_as.clone()).and_modify(|times| *times += 1).or_insert(1);
+                let key = TestKey { file, name: known_as, repeat };
                 let name = if tests.sources.len() > 1 {
                     format!("{}/{}", source.stem(), test.name)
                 } else {
                     test.name.clone()
                 };
-                let test = ShearTest { stage: if tests.are_stages { place } else { test.stage }, ..test.clone() };
+                let mut test = ShearTest { stage: if tests.are_stages { place } else { test.stage }, ..test.clone() };
+                if settings.jrc_source == JrcSource::ShearTests {
+                    // A fitted JRC gives the tests' strength back only with the rock that it was fitted with.
+                    let replaced =
+                        [test.jcs_mpa.take_if(|_| jcs.is_some()), test.friction_deg.take_if(|_| friction.is_some())];
+                    tested.has_rock_of_set |= replaced.iter().any(Option::is_some);
+                }
                 let analysis = test.back_analyse(jcs, friction);
-                tested.entries.push(Entry { key, test, name, analysis, tick: tests.tick(key) });
+                tested.entries.push(Entry { tick: tests.tick(&key), key, test, name, analysis });
             }
             tested.are_named &= read.are_named;
             let fresh: Vec<Notice> =
@@ -120,6 +136,42 @@ impl Tested {
         fit_jrc(&self.fitted())
     }
 
+    /// The tests of a fresh surface that the user has not ticked out, and any that are ticked in.
+    fn fresh(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.tick.unwrap_or(entry.test.stage <= 1))
+    }
+
+    /// The fitted JRC as a set's roughness. A test that is too weak for the fit still counts in its spread.
+    pub fn as_roughness(&self, settings: &Settings) -> Result<Option<Measured>> {
+        let Some((jrc, _)) = self.fit() else { return Ok(None) };
+        let mut measured =
+            settings.on_sample(jrc, format!("fitted to {}", count(self.fitted().len(), "shear test")))?;
+        let scattered = self.fresh().filter(|entry| entry.is_fitted() || entry.analysis.flag == Some(Flag::BelowScale));
+        let jrcs: Vec<f64> = scattered.map(|entry| entry.analysis.joint.jrc).collect();
+        measured.sample = Some(Sample { count: jrcs.len(), sd: sd(&jrcs), is_of_tests: true });
+        if self.has_rock_of_set {
+            let text = "The JRC is fitted with the set's JCS and φr, and not the table's, since it is used with those.";
+            measured.notices.push(Notice::note(NoticeKind::Basis, text));
+        }
+        Ok(Some(measured))
+    }
+
+    /// The warning that fresh surfaces have proved weaker than a characteristic envelope, if the weakest have.
+    pub fn weaker_than(&self, design: &Design) -> Option<Notice> {
+        let fresh: Vec<&Entry> =
+            self.fresh().filter(|entry| entry.test.normal_mpa > 0.0 && entry.test.shear_mpa > 0.0).collect();
+        let shares: Vec<f64> =
+            fresh.iter().map(|entry| entry.test.shear_mpa / design.joint.peak_mpa(entry.test.normal_mpa)).collect();
+        let weakest = order(&shares).into_iter().take(MOST_COMPARED).map(|place| fresh[place]);
+        let below = weakest.filter(|entry| entry.test.shear_mpa < design.characteristic_mpa(entry.test.normal_mpa));
+        let names: Vec<&String> = below.map(|entry| &entry.name).collect();
+        let text = format!(
+            "Some tests have failed below the characteristic envelope, among them {}.",
+            list(&names, MOST_COMPARED)
+        );
+        (!names.is_empty()).then(|| Notice::warning(NoticeKind::Doubtful, text))
+    }
+
     /// The joint with a fitted JRC. `None` if the tests differ in JCS or friction angle.
     pub fn common_joint(&self, jrc: f64) -> Option<Joint> {
         let fitted = self.fitted();
@@ -138,7 +190,7 @@ impl Tested {
     /// Each test, for the list in which it is ticked.
     pub fn listed(&self) -> Vec<ListedTest> {
         let listed = |entry: &Entry| ListedTest {
-            key: entry.key,
+            key: entry.key.clone(),
             name: entry.name.clone(),
             stage: entry.test.stage,
             jrc: Some(entry.analysis.joint.jrc).filter(|jrc| jrc.is_finite()),

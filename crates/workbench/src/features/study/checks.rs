@@ -1,6 +1,7 @@
 //! Looks for what would flatter a study's scores: copied rows, and a target that was computed from the inputs.
 
-use super::dataset::{Dataset, FEWEST_ROWS, Labels};
+use super::columns::FEWEST_ROWS;
+use super::dataset::{Dataset, Labels};
 use base::stats::{pick, sd, spread};
 use base::text::{count, list};
 use base::{Notice, NoticeKind};

@@ -1,12 +1,14 @@
 //! The columns of a study's table, and of rows to predict.
 
-use super::dataset::FEWEST_ROWS;
 use crate::intake::{Evidence, Planned, Role, Schema, holder};
 use base::text::words;
 use formats::{Column, Table};
 use rock::tunnel::Published;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
+
+/// A table with fewer complete rows is refused.
+pub const FEWEST_ROWS: usize = 12;
 
 /// A table to learn from.
 pub static SCHEMA: Schema = Schema {

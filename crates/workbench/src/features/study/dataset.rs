@@ -5,9 +5,6 @@ use crate::intake::{Role, Variable};
 use base::Notice;
 use ndarray::ArrayView2;
 
-/// A table with fewer complete rows is refused.
-pub const FEWEST_ROWS: usize = 12;
-
 /// A name for each row, out of a few.
 #[derive(Clone, Debug)]
 pub struct Labels {

@@ -3,7 +3,7 @@
 use super::checks::{find_copies, leakage};
 use super::columns::{Preset, SCHEMA, is_input, preset_of, target_of};
 use super::dataset::{Dataset, Labels};
-use super::usable::usable_rows;
+use super::usable::{Column, usable_rows};
 use crate::intake::{ReadFrom, Role, Sheet, Source, Variable, Wanted};
 use crate::job::Context;
 use base::stats::{Span, median, pick};
@@ -12,19 +12,6 @@ use base::{Notice, NoticeKind, Result, ensure, error};
 use rock::tunnel::Published;
 use std::collections::HashMap;
 use std::rc::Rc;
-
-/// The numbers in one column of the table.
-pub(super) struct Column {
-    /// Its place in the table.
-    pub at: usize,
-    pub values: Vec<f64>,
-}
-
-impl Column {
-    fn varies(&self) -> bool {
-        self.values.iter().any(|value| *value != self.values[0])
-    }
-}
 
 /// The columns that a study uses, on the rows that it can use.
 struct Numbers {

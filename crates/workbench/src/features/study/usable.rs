@@ -1,12 +1,25 @@
 //! The rows that a study can use, and the questions where many cannot be.
 
+use super::columns::FEWEST_ROWS;
 use super::columns::{Preset, is_input};
-use super::dataset::FEWEST_ROWS;
-use super::reading::Column;
+
 use crate::intake::{Role, Sheet};
 use base::text::{count, list, significant};
 use base::{Choice, Error, Notice, NoticeKind, Result, ensure};
 use std::cmp::Reverse;
+
+/// The numbers in one column of the table.
+pub(super) struct Column {
+    /// Its place in the table.
+    pub at: usize,
+    pub values: Vec<f64>,
+}
+
+impl Column {
+    pub fn varies(&self) -> bool {
+        self.values.iter().any(|value| *value != self.values[0])
+    }
+}
 
 /// The rows that have a usable value in every column. Fails if they are too few.
 pub(super) fn usable_rows(
