@@ -114,7 +114,9 @@ impl Column {
     /// The cell as text. Empty where it is missing.
     pub fn label(&self, row: usize) -> String {
         let find = |cells: &[(usize, String)]| {
-            let at = cells.binary_search_by_key(&row, |&(row, _)| row).ok()?;
+            // In a column that is all text, each cell stands at its own row.
+            let is_at_own_row = cells.get(row).is_some_and(|(own, _)| *own == row);
+            let at = if is_at_own_row { row } else { cells.binary_search_by_key(&row, |&(row, _)| row).ok()? };
             let (_, text) = &cells[at];
             Some(text.clone())
         };

@@ -20,6 +20,8 @@ pub struct Summaries {
     after_rows: Vec<usize>,
     /// The labels that have turned out to be names.
     names: HashSet<String>,
+    /// The latest label that is like no summary's. A long table repeats it on many rows.
+    plain: String,
 }
 
 /// Half a unit of the last decimal that a value is written with.
@@ -68,11 +70,18 @@ impl Summaries {
             return Ok(false);
         }
         let label = cells[first].text();
+        if *label == self.plain {
+            return Ok(false);
+        }
         let is_filler = |word: &String| ["value", "values", "overall", "all"].contains(&word.as_str());
         let key: String = words(&label).into_iter().filter(|word| !is_filler(word)).collect();
         let is_among = |labels: &str| labels.split_whitespace().any(|known| known == key);
         let rows = columns[first].values.len();
-        if !(is_among(LABELS) || is_among(DOUBTFUL_LABELS)) || rows == 0 || self.names.contains(&key) {
+        if !(is_among(LABELS) || is_among(DOUBTFUL_LABELS)) {
+            self.plain = label.into();
+            return Ok(false);
+        }
+        if rows == 0 || self.names.contains(&key) {
             return Ok(false);
         }
         let (agreeing, numbers) = self.agreement(contents, columns);

@@ -48,7 +48,9 @@ impl Sheet {
     pub fn load(schema: &'static Schema, source: &Source, context: &Context) -> Result<Self> {
         let read = || read_table(&context.bytes(&source.file.id)?, &source.answers, schema);
         let table = context.remember(&(schema.key, &source.file, said(&source.answers)), read)?;
-        Ok(Self::new(schema, table, source))
+        let key = (schema.key, &source.file, &source.answers);
+        let plan = context.remember_small(&key, || Ok(plan(&table, &source.answers, schema)))?;
+        Ok(Self { plan: plan.to_vec(), table, source: source.clone(), schema })
     }
 
     /// Plans how a table is read.

@@ -180,6 +180,15 @@ impl Context {
         Ok(value)
     }
 
+    /// Runs work that keeps only a part of what it reads, and that says how large a part, from 0 to 1.
+    pub fn keeping_part<T>(&self, work: impl FnOnce() -> Result<(T, f64)>) -> Result<T> {
+        let before = self.used.get();
+        let (value, part) = work()?;
+        let kept = self.used.get().wrapping_sub(before) as f64 * part;
+        self.used.set(before.wrapping_add(kept as usize));
+        Ok(value)
+    }
+
     /// Whether the worker has grown large for work that it does not remember, such as a file that was refused.
     ///
     /// A new worker would then give the memory back, and have little to do again. One that holds a large scan is not

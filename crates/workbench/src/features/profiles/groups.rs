@@ -49,10 +49,15 @@ fn by_name(sheet: &Sheet, specimens: Option<&[String]>, sets: Option<&[Rc<str>]>
     let mut known = HashMap::new();
     let mut current = 0;
     let mut specimen = "";
+    let mut above = None;
     for (row, name) in sheet.labels(Role::Name, |_| String::new()).into_iter().enumerate() {
         specimen = specimens.map(|all| all[row].as_str()).filter(|own| !own.is_empty()).unwrap_or(specimen);
         let set = sets.map(|all| &all[row]);
-        if !name.is_empty() || groups.is_empty() || set != sets.map(|all| &all[row - 1]) {
+        let goes_on = above.is_some_and(|(its_specimen, its_set)| {
+            its_set == set && (name.is_empty() || (its_specimen == specimen && name == groups[current].name))
+        });
+        if !goes_on {
+            above = Some((specimen, set));
             current = *known.entry((name.clone(), specimen, set)).or_insert(groups.len());
             if current == groups.len() {
                 groups.push(Group { name, ..Group::default() });

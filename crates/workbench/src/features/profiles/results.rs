@@ -94,6 +94,16 @@ struct ProfileFile {
 }
 
 impl ProfileFile {
+    /// It is remembered if other sets will want the rest of it, as they may of a file that `is_alone`.
+    fn load(source: &Source, is_alone: bool, context: &Context) -> Result<Rc<Self>> {
+        let read = || Self::read(source, context);
+        if is_alone || source.share != Share::default() {
+            context.remember(&source.whole(), read)
+        } else {
+            read().map(Rc::new)
+        }
+    }
+
     fn read(source: &Source, context: &Context) -> Result<Self> {
         let (mut traces, notices) =
             super::columns::read(source, context).map_err(|error| error.within(&source.name))?;
@@ -139,6 +149,10 @@ impl ProfileSet {
 
     /// The joint sets that each of some files names.
     pub fn set_names(sources: &[Source], context: &Context) -> Result<Vec<Vec<String>>> {
+        if let [only] = sources {
+            let read = ProfileFile::load(only, true, context)?;
+            return Ok(vec![distinct_sets(read.traces.iter().flat_map(|trace| trace.set.as_deref()))?]);
+        }
         let all = Self::load(&sources.iter().map(Source::whole).collect::<Vec<_>>(), context)?;
         let of_file = |file: usize| {
             let [start, end] = [file, file + 1].map(|next| all.files.partition_point(|own| *own < next));
@@ -156,15 +170,13 @@ impl ProfileSet {
             let mut points = 0;
             let file_names = file_keys(sources);
             for (file, source) in sources.iter().enumerate() {
-                let read = || ProfileFile::read(source, context);
-                // Other sets will want the rest of a file that is shared, or that is about to be.
-                let read = if sources.len() > 1 && source.share == Share::default() {
-                    Rc::new(read()?)
-                } else {
-                    context.remember(&source.whole(), read)?
-                };
                 let earlier = set.traces.len();
-                set.add(file, &file_names[file], &read, &source.share);
+                let read = context.keeping_part(|| {
+                    let read = ProfileFile::load(source, sources.len() == 1, context)?;
+                    set.add(file, &file_names[file], &read, &source.share);
+                    let part = (set.traces.len() - earlier) as f64 / read.traces.len().max(1) as f64;
+                    Ok((read, part))
+                })?;
                 points += set.traces[earlier..].iter().map(|trace| trace.points.len()).sum::<usize>();
                 ensure!(set.traces.len() <= limits::PROFILES, Limit, "{too_many}");
                 ensure!(
