@@ -5,9 +5,14 @@ use super::settings::{LABORATORY_M, Measured, Settings, within};
 use super::spreads::Spreads;
 use crate::roughness::equations::SCALE;
 use base::random::{Rng, Seed, normal, student};
-use base::stats::Span;
+use base::stats::{Span, lerp};
 use base::text::fixed;
 use base::{Notice, NoticeKind, Result};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+/// The fractiles are found at this many normal stresses to a factor of ten. Between them the angle is all but linear.
+const STEPS_PER_DECADE: f64 = 8.0;
 
 /// A joint's best estimate, and the draws that give its characteristic strength.
 pub struct Design {
@@ -23,6 +28,8 @@ pub struct Design {
     pub notices: Vec<Notice>,
     /// Each with the logarithm of its JCS, which every stress needs.
     draws: Vec<(Joint, f64)>,
+    /// The fractiles that have been worked out so far, by their step.
+    angles: RefCell<BTreeMap<i32, [f64; 2]>>,
     /// The same joint with a little less roughness, at the block size.
     smoother: Joint,
 }
@@ -76,28 +83,38 @@ impl Design {
             spreads,
             notices,
             draws: draws.map(|joint| (joint, joint.jcs_mpa.log10())).collect(),
+            angles: RefCell::default(),
             smoother: scale(Joint { jrc: 0.99 * laboratory.jrc, ..laboratory }),
         }))
     }
 
-    /// The peak strength that a share of the draws fall below.
-    fn fractile_mpa(&self, normal_mpa: f64, share: f64) -> f64 {
-        // Strength rises with the friction angle, so the angles can be ranked in its place.
-        let log_stress = normal_mpa.log10();
-        let angle = |(joint, log_jcs): &(Joint, f64)| joint.friction_deg + roughness_deg(joint, log_jcs - log_stress);
-        let mut angles: Vec<f64> = self.draws.iter().map(angle).collect();
-        let (_, angle, _) = angles.select_nth_unstable_by((share * Self::DRAWS as f64) as usize, f64::total_cmp);
-        normal_mpa * angle.to_radians().tan()
+    /// The 5 and 95 % fractiles of the total friction angle, at a whole number of steps from JCS.
+    fn angles_at(&self, step: i32) -> [f64; 2] {
+        *self.angles.borrow_mut().entry(step).or_insert_with(|| {
+            let log_stress = self.laboratory.jcs_mpa.log10() + f64::from(step) / STEPS_PER_DECADE;
+            let angle =
+                |(joint, log_jcs): &(Joint, f64)| joint.friction_deg + roughness_deg(joint, log_jcs - log_stress);
+            let mut angles: Vec<f64> = self.draws.iter().map(angle).collect();
+            [0.05, 0.95]
+                .map(|share| *angles.select_nth_unstable_by((share * Self::DRAWS as f64) as usize, f64::total_cmp).1)
+        })
+    }
+
+    /// The same fractiles of the peak strength, which rises with that angle.
+    fn fractiles_mpa(&self, normal_mpa: f64) -> [f64; 2] {
+        let steps = (STEPS_PER_DECADE * (normal_mpa / self.laboratory.jcs_mpa).log10()).clamp(-200.0, 200.0);
+        let [below, above] = [0, 1].map(|next| self.angles_at(steps.floor() as i32 + next));
+        [0, 1].map(|end| normal_mpa * lerp(below[end], above[end], steps - steps.floor()).to_radians().tan())
     }
 
     /// The 5 % fractile of the peak strength. Scaling can put the best estimate lower still, and then that holds.
     pub fn characteristic_mpa(&self, normal_mpa: f64) -> f64 {
-        self.fractile_mpa(normal_mpa, 0.05).min(self.joint.peak_mpa(normal_mpa))
+        self.fractiles_mpa(normal_mpa)[0].min(self.joint.peak_mpa(normal_mpa))
     }
 
     /// The 95 % fractile, or the best estimate if that is higher.
     pub fn upper_mpa(&self, normal_mpa: f64) -> f64 {
-        self.fractile_mpa(normal_mpa, 0.95).max(self.joint.peak_mpa(normal_mpa))
+        self.fractiles_mpa(normal_mpa)[1].max(self.joint.peak_mpa(normal_mpa))
     }
 
     /// Whether the published scaling has passed the point from which a rougher joint comes out weaker.
