@@ -169,7 +169,7 @@ impl Setter<'_> {
 /// A formula as HTML, with every name escaped. Each term is a `<math>` of its own, so that lines can break between them.
 ///
 /// ```
-/// let html = rockbench_document::math::typeset("a^2");
+/// let html = document::math::typeset("a^2");
 /// assert!(html.contains("<msup><mrow><mi>a</mi></mrow><mrow><mn>2</mn></mrow></msup>"));
 /// ```
 pub fn typeset(formula: &str) -> String {

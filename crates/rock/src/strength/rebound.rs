@@ -42,7 +42,7 @@ impl Hammer {
 /// The readings on one kind of surface.
 ///
 /// ```
-/// use rockbench_rock::strength::{Hammer, Rebounds};
+/// use rock::strength::{Hammer, Rebounds};
 ///
 /// let readings = vec![38.0, 42.0, 40.0, 36.0, 44.0, 35.0, 41.0, 39.0, 43.0, 37.0];
 /// let wall = Rebounds { readings, hammer: Some(Hammer::Horizontal) };
