@@ -256,3 +256,12 @@ fn a_file_of_another_page_is_offered_to_that_page() {
     let kept = desk.answer(Kind::Drive, &desk.file("f.csv", crate::files::log()), "Study page", "Read it here", None);
     assert!(desk.inspect(Kind::Drive, &kept).problem.unwrap().text.contains("No column gives From"));
 }
+
+#[test]
+fn a_scan_with_a_bad_cell_is_told_of_that_and_not_of_another_page() {
+    let desk = Desk::default();
+    let row = |i: usize| format!("{},{},{:.3}", i % 40, i / 40, (i as f64).sin());
+    let text = table("x (mm),y (mm),z (mm)", 1600, row).replacen("\n0,", "\nabout 0,", 1);
+    let inspect = Inspect { kind: Kind::Scan, sources: vec![desk.file("s.csv", text)], needs: Vec::new(), shown: 0 };
+    assert!(desk.local.now(inspect).unwrap().problem.unwrap().text.contains("'about 0' is not a number"));
+}

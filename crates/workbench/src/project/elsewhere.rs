@@ -1,6 +1,7 @@
 //! Offers a file to the page that it plainly belongs to.
 
 use super::kind::Kind;
+use crate::features::profiles;
 use crate::intake::{Source, by_names};
 use crate::job::Context;
 use base::{Choice, Error};
@@ -44,7 +45,9 @@ pub(super) fn offer(own: Kind, source: &Source, is_read: bool, context: &Context
     let is_mesh = !is_read && Format::of(&source.name, &context.bytes(&source.file.id).ok()?).is_some();
     let other = if is_mesh { Kind::Scan } else { marked_kind(own, &own.sheet(source, context).ok()?.table)? };
     let (_, what, page) = MARKED.into_iter().find(|(kind, ..)| *kind == other && other != own)?;
-    if is_read && takes_as_well(own, other) {
+    // A scan in lines looks like profiles. If its cells are at fault, they are so there too, and the user must hear of that.
+    let is_no_better = || profiles::columns::read(source, context).is_err_and(|error| !error.is_question());
+    if (is_read && takes_as_well(own, other)) || (other == Kind::Profiles && is_no_better()) {
         return None;
     }
     let mut choices = vec![(format!("Open it on {page}"), Choice::Elsewhere(other.key().into()))];
