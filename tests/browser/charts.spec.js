@@ -300,3 +300,12 @@ test.describe("on a phone", () => {
     expect(svg).toMatch(/bench 2 left/);
   });
 });
+
+test("a picked profile reaches the tabs, and a zoom outlasts a change of input", async ({ app, page }) => {
+  await app.go("#/profiles?example=profiles");
+  await app.after(app.tableNode("Profile results").getByRole("button", { name: "S05" }).click());
+  await expect(app.field("Profile")).toHaveValue("S05");
+  await app.after(tool(app.chart("12 profiles"), "Zoom in").click());
+  await app.fill({ "Crop to": 90 });
+  await expect(page.locator(".answer .zoomed")).toHaveCount(1);
+});

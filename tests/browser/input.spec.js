@@ -145,7 +145,7 @@ test("every kind of job can be cancelled, and run again", async ({ app, page }) 
     await app.click(route === "#/study" ? "Go on fitting" : "Calculate again");
     await expect(shown).toBeVisible();
   }
-  await cancelling("Report", () => page.getByRole("link", { name: "Report" }).click());
+  await cancelling("Report", () => page.getByRole("link", { name: "Report", exact: true }).click());
   await app.click("Write the report again");
   await cancelling("Export", () => app.button("Download workbook").click());
   await expect(page.locator(".report")).toContainText("Forecast by section");

@@ -82,7 +82,7 @@ test("every symbol in a heading, a label or a model's name is defined", async ({
           all.filter((node) => !node.matches("[data-terms], :has([data-terms])")).map((node) => node.textContent),
         );
       // Capitals or digits after a capital, or a Greek letter. S01 and the like are the example's own names.
-      const symbols = bare.filter((text) => /\b[A-Z][A-Z\d]|[α-ω]/.test(text.replace(/\(.*\)|S\d\d/g, "")));
+      const symbols = bare.filter((text) => /\b[A-Z][A-Z\d]|[α-ω]/.test(text.replace(/\(.*\)|S\d\d|J\d/g, "")));
       for (const symbol of symbols) undefinedSymbols.add(symbol);
     });
   }

@@ -139,7 +139,7 @@ test("the keyboard alone goes from the home page to a design value", async ({ ap
     await tabTo(name);
     await app.after(page.keyboard.type(value));
   }
-  expect((await app.column("Joint parameters", "Used")).slice(1)).toEqual([100, 30.5]);
+  expect((await app.column("Joint parameters", "Laboratory")).slice(1)).toEqual([100, 30.5]);
 });
 
 test("both jobs run in Firefox", async ({ site }, info) => {

@@ -42,8 +42,11 @@ test("Queens is explored and explained as the paper has it", async ({ app }) => 
   expect((await app.column("Grey correlation", "Grade"))[0]).toBeLessThan(0.7);
   await app.go("#/study/explain");
   await app.pick("Model", "M6");
-  near(await app.column("Variable importance", "Elasticity"), [46.3, 28.42, 8.86, 10.28, 6.14], 0.02);
-  near(await app.column("Variable importance", "PDP"), [38.85, 13.21, 28.52, 16.82, 2.6], 0.5);
+  const ranked = await app.table("Variable importance");
+  const inputs = [/BI|PSI/, /UCS/, /alpha|α/i, /DPW/, /BTS/];
+  const shares = (method) => inputs.map((input) => ranked.find((row) => input.test(row.Input))[method]);
+  near(shares("Elasticity"), [46.3, 28.42, 8.86, 10.28, 6.14], 0.02);
+  near(shares("PDP"), [38.85, 13.21, 28.52, 16.82, 2.6], 0.5);
   await app.tab("Noise");
   near(await app.column("Elasticity under noise", "BI"), [46.24, 46.24, 46.27, 46.3], 0.3);
 });

@@ -80,6 +80,7 @@ pub fn stack(items: impl Into<Vec<AnyView>>) -> AnyView {
 
 /// A formula that is written on one line, typeset.
 pub fn formula(text: &str) -> AnyView {
-    // The typesetter has escaped every name in it.
-    view! { <span class="formula" data-terms=terms_of_name(text) inner_html=math::typeset(text)></span> }.into_any()
+    // The typesetter has escaped every name in it. The keyboard stops there to scroll it, or to ask for its terms.
+    view! { <span class="formula" tabindex="0" data-terms=terms_of_name(text) inner_html=math::typeset(text)></span> }
+        .into_any()
 }
