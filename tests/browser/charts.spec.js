@@ -305,7 +305,8 @@ test("a picked profile reaches the tabs, and a zoom outlasts a change of input",
   await app.go("#/profiles?example=profiles");
   await app.after(app.tableNode("Profile results").getByRole("button", { name: "S05" }).click());
   await expect(app.field("Profile")).toHaveValue("S05");
-  await app.after(tool(app.chart("12 profiles"), "Zoom in").click());
-  await app.fill({ "Crop to": 90 });
+  await app.go("#/strength");
+  await app.after(tool(app.chart("envelope"), "Zoom in").click());
+  await app.fill({ JCS: 70 });
   await expect(page.locator(".answer .zoomed")).toHaveCount(1);
 });
