@@ -19,3 +19,4 @@ mod properties;
 mod saved;
 mod study;
 mod surfaces;
+mod worker;

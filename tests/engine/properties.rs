@@ -132,11 +132,11 @@ fn binary_samples() -> Vec<(Kind, Vec<u8>)> {
         (Kind::Scan, surfaces::ply(&corners, true)),
         (Kind::Study, files::xlsx(&[("Log", &files::log())])),
         (Kind::Study, files::ods(&files::log())),
-        (Kind::Scan, formats::las(&corners, 0, false, None)),
-        (Kind::Scan, formats::las(&corners, 0, true, None)),
-        (Kind::ShearTests, formats::merged_and_hidden_xlsx()),
-        (Kind::ShearTests, formats::merged_and_hidden_ods()),
-        (Kind::ShearTests, formats::merged_and_hidden_xls()),
+        (Kind::Scan, formats::scans::las(&corners, 0, false, None)),
+        (Kind::Scan, formats::scans::las(&corners, 0, true, None)),
+        (Kind::ShearTests, formats::workbooks::merged_and_hidden_xlsx()),
+        (Kind::ShearTests, formats::workbooks::merged_and_hidden_ods()),
+        (Kind::ShearTests, formats::workbooks::merged_and_hidden_xls()),
     ]
 }
 
